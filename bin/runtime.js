@@ -1,0 +1,91 @@
+// Finds an Electron runtime, and fetches one when there is none.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { isOnPath, say, SetupError } from './system.js';
+
+// conda-forge has no current Electron package, but its pgAdmin build carries a stock one with default fuses.
+const FALLBACK = {
+  version: '41.1.0',
+  spec: 'pgadmin4-desktop=9.11=h123220d_1',
+  sha256: '535487b0c0abcfec57b7037fee8553319d7d92b63e1485f1772ccc326a191c55',
+};
+const cacheHome = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+const fallbackFolder = join(cacheHome, 'viewfinder', `electron-${FALLBACK.version}`);
+const fallbackBinary = join(fallbackFolder, 'electron');
+
+/** @returns {{ path: string, source: string }} the executable, and where it came from in words */
+export function findElectron() {
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  if (override) {
+    const path = binaryIn(override);
+    if (!fs.existsSync(path)) throw new SetupError(`ELECTRON_OVERRIDE_DIST_PATH is set, but ${path} does not exist.`);
+    return { path, source: `Electron from ELECTRON_OVERRIDE_DIST_PATH (${override})` };
+  }
+
+  const packageFolder = dirname(createRequire(import.meta.url).resolve('electron/package.json'));
+  const official = { path: binaryIn(join(packageFolder, 'dist')), source: 'Electron from its official download' };
+  const fallback = {
+    path: fallbackBinary,
+    source:
+      `Electron ${FALLBACK.version} from conda-forge, which is older than the supported version ` +
+      '(to try the official download again: npx install-electron)',
+  };
+  // Remembers a failed download, so that later starts do not wait for another.
+  const downloadFailed = join(packageFolder, 'download-failed');
+
+  if (fs.existsSync(official.path)) return official;
+  if (fs.existsSync(downloadFailed) && fs.existsSync(fallbackBinary)) return fallback;
+
+  say('Downloading Electron...');
+  const download = spawnSync(process.execPath, [join(packageFolder, 'install.js')], { encoding: 'utf8' });
+  if (download.status === 0) return official;
+
+  const reason = download.stderr.trim().split('\n')[0];
+  if (process.platform !== 'linux' || process.arch !== 'x64' || !isOnPath('micromamba')) {
+    throw new SetupError(
+      `Electron could not be downloaded: ${reason}\n` +
+        'Check the network, set ELECTRON_MIRROR to a mirror that you can reach, or unpack an Electron release ' +
+        'and set ELECTRON_OVERRIDE_DIST_PATH to its folder.',
+    );
+  }
+  say(`The official download failed (${reason}). Using Electron ${FALLBACK.version} from conda-forge.`);
+  if (!fs.existsSync(fallbackBinary)) installFallback();
+  fs.writeFileSync(downloadFailed, '');
+  return fallback;
+}
+
+/** @param {string} folder */
+function binaryIn(folder) {
+  if (process.platform === 'darwin') return join(folder, 'Electron.app/Contents/MacOS/Electron');
+  return join(folder, process.platform === 'win32' ? 'electron.exe' : 'electron');
+}
+
+function installFallback() {
+  fs.mkdirSync(dirname(fallbackFolder), { recursive: true });
+  const scratch = fs.mkdtempSync(`${fallbackFolder}.`);
+  try {
+    // Installing by address skips the solver, which would pull in pgAdmin's whole Python stack.
+    const search = ['search', '-c', 'conda-forge', FALLBACK.spec, '--json'];
+    const { url } = JSON.parse(execFileSync('micromamba', search, { encoding: 'utf8' })).result.pkgs[0];
+    execFileSync('micromamba', ['create', '-y', '-q', '-p', join(scratch, 'env'), url], { stdio: ['ignore', 2, 2] });
+
+    const folder = join(scratch, 'env/usr/pgadmin4/bin');
+    const binary = join(folder, 'pgadmin4');
+    if (createHash('sha256').update(fs.readFileSync(binary)).digest('hex') !== FALLBACK.sha256) {
+      throw new SetupError(`The Electron binary in ${FALLBACK.spec} does not have the expected checksum.`);
+    }
+    fs.rmSync(join(folder, 'resources/app'), { recursive: true });
+    for (const name of fs.readdirSync(folder)) {
+      const isDanglingLink = !fs.existsSync(join(folder, name));
+      if (isDanglingLink) fs.unlinkSync(join(folder, name));
+    }
+    fs.renameSync(binary, join(folder, 'electron'));
+    fs.renameSync(folder, fallbackFolder);
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}

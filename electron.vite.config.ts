@@ -1,0 +1,63 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+import { build, type Plugin, type Rolldown } from 'vite';
+
+/** `import code from './view?script'` gives that module, bundled for a browser, as a string. */
+function scriptAsText(): Plugin {
+  return {
+    name: 'script-as-text',
+    enforce: 'pre',
+    async load(id) {
+      if (!id.endsWith('?script')) return null;
+      const entry = id.slice(0, -'?script'.length);
+      this.addWatchFile(entry);
+      const [bundle] = (await build({
+        configFile: false,
+        logLevel: 'warn',
+        build: { write: false, lib: { entry, formats: ['iife'], name: 'view' } },
+      })) as [Rolldown.RolldownOutput];
+      return `export default ${JSON.stringify(bundle.output[0].code)}`;
+    },
+  };
+}
+
+/** Hot reload needs an inline script and a socket, which the window's policy forbids. */
+function relaxPolicyInDevelopment(): Plugin {
+  return {
+    name: 'relax-policy-in-development',
+    apply: 'serve',
+    transformIndexHtml: (html) => html.replace(/<meta\s+http-equiv="Content-Security-Policy"[^>]*>/, ''),
+  };
+}
+
+export default defineConfig({
+  main: {
+    plugins: [scriptAsText()],
+    build: {
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: {
+          index: 'src/main/index.ts',
+          arguments: 'src/main/cli/arguments.ts',
+          'log-worker': 'src/main/log/worker.ts',
+          'demo-server': 'resources/demo/server.ts',
+        },
+      },
+    },
+  },
+  preload: {
+    build: {
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: { window: 'src/preload/window.ts', relay: 'src/preload/relay/index.ts' },
+        // A sandboxed preload must be one CommonJS file, so the two share no module at run time.
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    plugins: [react(), relaxPolicyInDevelopment()],
+    worker: { format: 'es' },
+    build: { minify: true, chunkSizeWarningLimit: 5000, assetsInlineLimit: 0 },
+  },
+});

@@ -1,0 +1,11 @@
+import { launch } from '../bin/launch.js';
+import { runScript } from '../bin/system.js';
+import { build, install } from './checkout.js';
+
+await runScript(() => {
+  install();
+  build();
+  // npm runs scripts in the package's folder, while relative paths in the arguments mean the caller's.
+  process.chdir(process.env.INIT_CWD ?? '.');
+  return launch(process.argv.slice(2));
+});

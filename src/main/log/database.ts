@@ -1,0 +1,138 @@
+import { closeSync, openSync } from 'node:fs';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import { type Entry, type EntryPatch, entrySchema, type EntryWithText } from '../../shared/log/entry';
+
+export const DATABASE_FORMAT = 1;
+
+const FIELDS = Object.keys(entrySchema.shape) as (keyof Entry)[];
+const COLUMNS = FIELDS.map((field) => `"${field}"`).join(', ');
+
+// Payloads lie apart from the rows, many to a block, so that rows stay small, a text search reads long runs of bytes,
+// and the oldest payloads can be dropped while their rows stay. A block is named after its first entry.
+const SCHEMA = `
+  PRAGMA page_size = 16384;
+  PRAGMA auto_vacuum = INCREMENTAL;
+  CREATE TABLE entries (
+    seq INTEGER PRIMARY KEY, time REAL, connection TEXT, view TEXT, link TEXT, direction TEXT, kind TEXT, method TEXT,
+    summary TEXT, id TEXT, size INTEGER, causedBy INTEGER, "group" INTEGER, pair INTEGER, duration REAL, status TEXT,
+    mark TEXT, repeats INTEGER, block INTEGER, start INTEGER
+  );
+  CREATE TABLE blocks (first INTEGER PRIMARY KEY, last INTEGER, data BLOB);
+  CREATE INDEX entries_of_views ON entries (view, seq) WHERE view IS NOT NULL;
+  CREATE INDEX requests ON entries (seq) WHERE kind = 'request';
+  PRAGMA user_version = ${DATABASE_FORMAT};
+`;
+
+export interface Batch {
+  entries: Entry[];
+  /** The entries' payloads in order, with a line feed between them. */
+  payloads: string;
+  patches: [seq: number, patch: EntryPatch][];
+}
+
+export interface Block {
+  first: number;
+  last: number;
+  data: Buffer;
+}
+
+type Row = Entry & { block: number; start: number };
+
+/** One run's log on disk. */
+export class RunDatabase {
+  private readonly database: DatabaseSync;
+  private readonly statements = new Map<string, StatementSync>();
+  private cachedBlock: Block | undefined;
+
+  constructor(path: string, mode: 'create' | 'open') {
+    if (mode === 'create') closeSync(openSync(path, 'wx', 0o600));
+    this.database = new DatabaseSync(path);
+    if (mode === 'create') this.database.exec(SCHEMA);
+
+    const format = this.value('PRAGMA user_version');
+    if (format !== DATABASE_FORMAT) {
+      this.database.close();
+      throw new Error(
+        format > DATABASE_FORMAT
+          ? `This log has format ${format}, from a newer Viewfinder. This one reads format ${DATABASE_FORMAT}.`
+          : 'This file is not a Viewfinder log.',
+      );
+    }
+    // A commit that reached the write-ahead log survives the death of the process without a sync.
+    this.database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
+  }
+
+  write({ entries, payloads, patches }: Batch): void {
+    const insert = this.prepare(`INSERT INTO entries VALUES (${FIELDS.map(() => '?').join(', ')}, ?, ?)`);
+    const block = entries[0]?.seq;
+    this.database.exec('BEGIN');
+    try {
+      let start = 0;
+      for (const entry of entries) {
+        insert.run(...FIELDS.map((field) => entry[field]), block ?? null, start);
+        start += entry.size + 1;
+      }
+      if (block !== undefined) {
+        const last = entries.at(-1)?.seq ?? block;
+        this.prepare('INSERT INTO blocks VALUES (?, ?, ?)').run(block, last, Buffer.from(payloads));
+      }
+      for (const [seq, patch] of patches) {
+        const assignments = Object.keys(patch).map((field) => `"${field}" = ?`);
+        this.prepare(`UPDATE entries SET ${assignments.join(', ')} WHERE seq = ?`).run(...Object.values(patch), seq);
+      }
+      this.database.exec('COMMIT');
+    } catch (error) {
+      if (this.database.isTransaction) this.database.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  lastSeq(): number {
+    return this.value('SELECT coalesce(max(seq), 0) FROM entries');
+  }
+
+  /** @param condition SQL that follows WHERE */
+  entries(condition: string, ...parameters: SQLInputValue[]): Entry[] {
+    return this.all<Entry>(`SELECT ${COLUMNS} FROM entries WHERE ${condition}`, ...parameters);
+  }
+
+  /** Entries with their payloads, each cut at `maxBytes`. */
+  *read(condition: string, parameters: SQLInputValue[], maxBytes = Infinity): Generator<EntryWithText> {
+    for (const { block, start, ...entry } of this.all<Row>(`SELECT * FROM entries WHERE ${condition}`, ...parameters)) {
+      const text = this.blockFrom(block, block)?.data.toString('utf8', start, start + Math.min(entry.size, maxBytes));
+      yield { entry, text: text ?? null };
+    }
+  }
+
+  /** The first stored block whose name is in this range. */
+  blockFrom(from: number, to: number): Block | undefined {
+    if (this.cachedBlock?.first === from) return this.cachedBlock;
+    const [row] = this.all<Block>('SELECT * FROM blocks WHERE first BETWEEN ? AND ? LIMIT 1', from, to);
+    if (!row) return undefined;
+    this.cachedBlock = { ...row, data: Buffer.from(row.data.buffer, row.data.byteOffset, row.data.byteLength) };
+    return this.cachedBlock;
+  }
+
+  all<T>(sql: string, ...parameters: SQLInputValue[]): T[] {
+    return this.prepare(sql).all(...parameters) as T[];
+  }
+
+  /** The one number that a query gives. */
+  value(sql: string, ...parameters: SQLInputValue[]): number {
+    return Object.values(this.prepare(sql).get(...parameters) ?? {})[0] as number;
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private prepare(sql: string): StatementSync {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      // Each shape of filter makes a statement, so the cache must not grow for ever.
+      if (this.statements.size > 100) this.statements.clear();
+      this.statements.set(sql, (statement = this.database.prepare(sql)));
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,78 @@
+import type { Entry } from '../../shared/log/entry';
+import { parseFilter } from '../../shared/log/filter';
+import type { ListingQuery } from '../../shared/log/listing';
+import type { RunDatabase } from './database';
+import { Search } from './search';
+
+/** How many entries one step of a scan covers. Writes and reads get their turn between steps. */
+const SCAN_STEP = 20_000;
+
+/** The entries that match a query, addressed by position. It holds only their sequence numbers. */
+export class Listing {
+  private seqs = new Uint32Array(1024);
+  private length = 0;
+  private scanned = 0;
+  private readonly search: Search;
+
+  constructor(
+    private readonly database: RunDatabase,
+    { filter, fold }: ListingQuery,
+  ) {
+    this.search = new Search(database, parseFilter(filter), ["kind != 'picture'", ...(fold ? ['repeats > 0'] : [])]);
+  }
+
+  get count(): number {
+    return this.length;
+  }
+
+  get isComplete(): boolean {
+    return this.scanned >= this.database.lastSeq();
+  }
+
+  scanStep(): void {
+    const to = Math.min(this.scanned + SCAN_STEP, this.database.lastSeq());
+    const found = this.search.between(this.scanned + 1, to);
+    this.reserve(found.length);
+    this.seqs.set(found, this.length);
+    this.length += found.length;
+    this.scanned = to;
+  }
+
+  /** Tests an entry again after it changed, as a request does when its reply comes. */
+  reconsider(seq: number): void {
+    if (seq > this.scanned) return;
+    const index = this.indexOf(seq);
+    const isListed = index < this.length && this.seqs[index] === seq;
+    if (isListed === this.search.between(seq, seq).length > 0) return;
+    if (isListed) {
+      this.seqs.copyWithin(index, index + 1, this.length--);
+    } else {
+      this.reserve(1);
+      this.seqs.copyWithin(index + 1, index, this.length++);
+      this.seqs[index] = seq;
+    }
+  }
+
+  rows(start: number, count: number): Entry[] {
+    const seqs = this.seqs.subarray(start, Math.min(start + count, this.length));
+    return this.database.entries('seq IN (SELECT value FROM json_each(?)) ORDER BY seq', `[${seqs.join()}]`);
+  }
+
+  /** The position of an entry, or of the first listed one after it. */
+  indexOf(seq: number): number {
+    let [low, high] = [0, this.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.seqs[middle] ?? 0) < seq) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private reserve(more: number): void {
+    if (this.length + more <= this.seqs.length) return;
+    const grown = new Uint32Array(Math.ceil((this.length + more) * 1.5));
+    grown.set(this.seqs);
+    this.seqs = grown;
+  }
+}

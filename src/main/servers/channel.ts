@@ -1,0 +1,45 @@
+import type { Transport } from '@modelcontextprotocol/client';
+import { tryParse } from '../../shared/json';
+import { MAX_FRAME_BYTES } from '../../shared/limits';
+import type { Entry } from '../../shared/log/entry';
+import type { Failure } from '../../shared/servers';
+import { formatBytes } from '../../shared/text';
+import type { Log } from '../log/log';
+import type { Frame } from '../wire/frame';
+import type { Tap } from '../wire/tap';
+import type { Oversize } from './lines';
+
+/** The way to one running server, with a tap on it. */
+export interface Channel {
+  readonly tap: Tap;
+  /** A new transport for the SDK's client to send through. What comes back goes to the listener. */
+  transport(): Transport;
+  close(): Promise<void>;
+}
+
+export interface ChannelListener {
+  /** What led to the outgoing request with this id. */
+  causeOf(id: unknown): Entry | undefined;
+  received(frame: Frame): void;
+  /** The request with this id will get no reply. */
+  lost(id: unknown, failure: Failure): void;
+  /** The server printed this outside the protocol. */
+  printed(text: string): void;
+  /** The server is gone, and we did not ask for that. */
+  ended(failure: Failure): void;
+}
+
+const ID = String.raw`"id"\s*:\s*(-?\d+|"[^"\\]*")`;
+const VERSION = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
+const LEADING_ID = new RegExp(
+  String.raw`^(?:data:)?\s*\{\s*(?:${VERSION}\s*,\s*)?${ID}\s*,(?!\s*(?:${VERSION}\s*,\s*)?"method")`,
+);
+const TRAILING_ID = new RegExp(String.raw`${ID}\s*(?:,\s*${VERSION}\s*)?\}\s*$`);
+
+/** Logs a message past the size limit, and fails the request that it answered, whose id is at one of its ends. */
+export function refuseOversize(log: Log, tap: Tap, listener: ChannelListener, oversize: Oversize): void {
+  const title = `A message of ${formatBytes(oversize.bytes)} was refused: the limit is ${formatBytes(MAX_FRAME_BYTES)}`;
+  log.event(tap.source, 'refused', title, oversize, 'failed');
+  const id = (LEADING_ID.exec(oversize.head) ?? TRAILING_ID.exec(oversize.tail))?.[1];
+  if (id !== undefined) listener.lost(tryParse(id), { title });
+}

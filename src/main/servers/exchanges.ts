@@ -1,0 +1,160 @@
+import {
+  type Client,
+  isJSONRPCErrorResponse,
+  isJSONRPCResultResponse,
+  type JSONRPCMessage,
+  type RequestOptions,
+  type Tool,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import { at, isObject, type JsonObject, objectAt } from '../../shared/json';
+import type { Entry } from '../../shared/log/entry';
+import type { Failure } from '../../shared/servers';
+import { formatDuration, messageOf } from '../../shared/text';
+import { type Clock, NEVER } from '../wire/clock';
+import { type Frame, idOf } from '../wire/frame';
+
+export const REQUEST_TIMEOUT_MS = 60_000;
+
+export interface Ask {
+  cause?: Entry | undefined;
+  signal?: AbortSignal;
+  onProgress?: (params: JsonObject) => void;
+  /** Told the request's JSON-RPC id as it is sent. */
+  onSent?: (id: string | number) => void;
+  /** The tool being called, whose schema may ask for arguments to be copied into HTTP headers. */
+  tool?: unknown;
+}
+
+/** The reply as it was on the wire, whatever it holds, or why there is none. */
+export type Outcome = { reply: Frame; failure?: undefined } | { reply?: undefined; failure: string };
+
+interface Exchange extends Ask {
+  id?: string | null;
+  reply?: Frame;
+  failure?: string;
+}
+
+const ANYTHING = z.looseObject({});
+
+/**
+ * Our requests to one server. The SDK's client sends them, since it knows both protocol eras, but their replies are
+ * taken from the tap: the client would strip, repair or reject just the things that a debugger has to show.
+ */
+export class Exchanges {
+  private readonly byToken = new Map<unknown, Exchange>();
+  private readonly byId = new Map<string | null, Exchange>();
+  private lastToken = 0;
+  private transport: Transport | undefined;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly giveUp: (id: string | null, status: 'cancelled' | 'unanswered') => void,
+  ) {}
+
+  /** The SDK never says which id a request got, but it hands `relatedRequestId` through to the transport. */
+  attach(transport: Transport): Transport {
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) => {
+      const exchange = this.byToken.get(options?.relatedRequestId);
+      if (exchange && 'method' in message && 'id' in message) {
+        if (exchange.id) this.byId.delete(exchange.id);
+        exchange.id = idOf(message.id);
+        exchange.reply = undefined;
+        this.byId.set(exchange.id, exchange);
+        exchange.onSent?.(message.id);
+      }
+      return send(message, options);
+    };
+    return (this.transport = transport);
+  }
+
+  async request(client: Client, method: string, params: JsonObject | undefined, ask: Ask): Promise<Outcome> {
+    const expiry = new AbortController();
+    const timer = this.clock.after(REQUEST_TIMEOUT_MS, () =>
+      expiry.abort(`No reply and no progress for ${formatDuration(REQUEST_TIMEOUT_MS)}`),
+    );
+    const exchange: Exchange = {
+      ...ask,
+      onProgress: (progress) => {
+        timer.restart();
+        ask.onProgress?.(progress);
+      },
+    };
+    const token = `exchange-${++this.lastToken}`;
+    this.byToken.set(token, exchange);
+    const signal = AbortSignal.any([expiry.signal, ...(ask.signal ? [ask.signal] : [])]);
+    // The SDK asks for progress only when it is given a callback.
+    const onprogress = ask.onProgress && ((): void => undefined);
+
+    let error: unknown;
+    try {
+      await send(client, method, params, ask.tool, { timeout: NEVER, signal, relatedRequestId: token, onprogress });
+    } catch (thrown) {
+      error = thrown;
+    }
+    timer.cancel();
+    this.byToken.delete(token);
+    if (exchange.id) this.byId.delete(exchange.id);
+
+    if (exchange.reply) return { reply: exchange.reply };
+    this.giveUp(exchange.id ?? null, ask.signal?.aborted ? 'cancelled' : 'unanswered');
+    return { failure: exchange.failure ?? messageOf(signal.aborted ? signal.reason : error) };
+  }
+
+  causeOf(id: unknown): Entry | undefined {
+    return this.byId.get(idOf(id))?.cause;
+  }
+
+  receive(frame: Frame): void {
+    const { entry, value } = frame;
+    if (entry.method === 'notifications/progress') {
+      const params = objectAt(value, 'params') ?? {};
+      this.byId.get(idOf(params.progressToken))?.onProgress?.(params);
+    } else if (entry.kind === 'request' || entry.kind === 'notification') {
+      // The client does nothing with log messages, and checking a flood of them would be slow.
+      if (entry.method !== 'notifications/message') this.deliver(value);
+    } else if (at(value, 'method') === undefined) {
+      const exchange = this.byId.get(entry.id);
+      if (exchange) exchange.reply = frame;
+      if (isJSONRPCResultResponse(value) || isJSONRPCErrorResponse(value)) this.deliver(value);
+      else if (entry.id !== null) this.reject(at(value, 'id'), 'The reply is not valid JSON-RPC');
+    }
+  }
+
+  /** Ends the wait for one reply. */
+  fail(id: unknown, { title }: Failure): void {
+    const exchange = this.byId.get(idOf(id));
+    if (exchange) exchange.failure = title;
+    this.giveUp(idOf(id), 'unanswered');
+    this.reject(id, title);
+  }
+
+  failAll(reason: string): void {
+    for (const exchange of this.byToken.values()) exchange.failure ??= reason;
+    this.transport?.onclose?.();
+  }
+
+  private reject(id: unknown, message: string): void {
+    this.deliver({ jsonrpc: '2.0', id, error: { code: -32603, message } });
+  }
+
+  private deliver(message: unknown): void {
+    this.transport?.onmessage?.(message as JSONRPCMessage);
+  }
+}
+
+function send(
+  client: Client,
+  method: string,
+  params: JsonObject | undefined,
+  tool: unknown,
+  options: RequestOptions,
+): Promise<unknown> {
+  if (!isObject(tool) || client.getProtocolEra() !== 'modern')
+    return client.request({ method, params }, ANYTHING, options);
+  // Without its output schema, which the client would compile first and could refuse.
+  const toolDefinition = { ...tool, outputSchema: undefined } as Tool;
+  return client.callTool(params as { name: string }, { ...options, toolDefinition });
+}

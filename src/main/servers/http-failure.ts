@@ -1,0 +1,47 @@
+// Puts what went wrong with an HTTP exchange into the user's terms.
+import { stringAt } from '../../shared/json';
+import { maskUrl } from '../../shared/secrets';
+import type { Failure } from '../../shared/servers';
+import { clip, messageOf } from '../../shared/text';
+
+const PATH_HINT = 'Check the path: MCP servers usually listen on /mcp.';
+const AUTH_HINT = 'The server wants credentials. Add an Authorization header.';
+const STATUS_HINTS: Record<number, string> = { 401: AUTH_HINT, 403: AUTH_HINT, 404: PATH_HINT, 405: PATH_HINT };
+
+export function statusFailure(url: string, response: Response, body: string): Failure {
+  const location = response.headers.get('location');
+  return {
+    title: `HTTP ${`${response.status} ${response.statusText}`.trim()} from ${maskUrl(url)}`,
+    detail: clip(body.trim(), 4000) || 'The response has no body.',
+    hint: location ? `It redirects to ${maskUrl(location)}. Connect to that URL.` : STATUS_HINTS[response.status],
+  };
+}
+
+export function notMcpFailure(url: string, response: Response, body: string): Failure {
+  const type = response.headers.get('content-type') ?? 'no content type';
+  return {
+    title: `${maskUrl(url)} answered, but not with an MCP reply (HTTP ${response.status}, ${type})`,
+    detail: clip(body.trim(), 4000) || 'The response holds no reply.',
+    hint: PATH_HINT,
+  };
+}
+
+export function networkFailure(url: string, error: unknown): Failure {
+  const cause = error instanceof Error && error.cause ? error.cause : error;
+  const code = stringAt(cause, 'code') ?? '';
+  const { host, hostname } = new URL(url);
+  const detail = messageOf(cause) || code;
+  if (code === 'ECONNREFUSED') {
+    return { title: `Nothing is listening on ${host}`, detail, hint: 'Start the server, and check the port.' };
+  }
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
+    return { title: `The host ${hostname} was not found`, detail, hint: 'Check its spelling, and the network.' };
+  }
+  if (/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|EPROTO/.test(code + detail)) {
+    return { title: `${host} does not speak TLS`, detail, hint: 'Try http:// in place of https://.' };
+  }
+  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
+    return { title: `The certificate of ${host} is not trusted`, detail };
+  }
+  return { title: `The connection to ${host} failed`, detail };
+}

@@ -1,0 +1,68 @@
+import { ResourceSchema, ResourceTemplateSchema, ToolSchema } from '@modelcontextprotocol/core';
+import { at, type JsonObject, stringAt } from '../../shared/json';
+import { MAX_LIST_PAGES } from '../../shared/limits';
+import type { Catalog, Listed, ListName } from '../../shared/servers';
+import { describeError } from '../wire/frame';
+import type { Outcome } from './exchanges';
+import { schemaProblems } from './validation';
+
+export const LISTS = {
+  tools: { capability: 'tools', method: 'tools/list', field: 'tools', key: 'name', schema: ToolSchema },
+  resources: {
+    capability: 'resources',
+    method: 'resources/list',
+    field: 'resources',
+    key: 'uri',
+    schema: ResourceSchema,
+  },
+  templates: {
+    capability: 'resources',
+    method: 'resources/templates/list',
+    field: 'resourceTemplates',
+    key: 'uriTemplate',
+    schema: ResourceTemplateSchema,
+  },
+} as const;
+
+const METHOD_NOT_FOUND = -32601;
+
+export function emptyCatalog(): Catalog {
+  return { tools: { items: [] }, resources: { items: [] }, templates: { items: [] } };
+}
+
+/** Reads every page of a list. A malformed entry is kept and marked; after an error, so are the earlier pages. */
+export async function readList(
+  name: ListName,
+  request: (method: string, params?: JsonObject) => Promise<Outcome>,
+): Promise<Catalog[ListName]> {
+  const { method, field, key, schema } = LISTS[name];
+  const items = new Map<string, Listed>();
+  const cursors = new Set<string>();
+  const finish = (error?: string): Catalog[ListName] => ({ items: [...items.values()], error });
+
+  for (let cursor: string | undefined; cursors.size < MAX_LIST_PAGES;) {
+    const { reply, failure } = await request(method, cursor === undefined ? undefined : { cursor });
+    if (!reply) return finish(failure);
+    if (reply.entry.kind === 'error') {
+      const isOptional = name === 'templates' && at(reply.value, 'error', 'code') === METHOD_NOT_FOUND;
+      return finish(isOptional ? undefined : describeError(reply.value));
+    }
+    const page = at(reply.value, 'result', field);
+    if (!Array.isArray(page)) return finish(`The reply to ${method} has no "${field}" array.`);
+
+    for (const raw of page) {
+      const own = stringAt(raw, key) || `(no ${key})`;
+      const problems = schemaProblems(schema, raw);
+      const isRepeat = items.has(own);
+      if (isRepeat && stringAt(raw, key)) problems.push(`${key}: an earlier entry has the same one`);
+      const unique = isRepeat ? `${own} #${items.size + 1}` : own;
+      items.set(unique, { key: unique, raw, problems });
+    }
+
+    cursor = stringAt(reply.value, 'result', 'nextCursor') || undefined;
+    if (cursor === undefined) return finish();
+    if (cursors.has(cursor)) return finish('The server gave the same cursor twice, so the list would never end.');
+    cursors.add(cursor);
+  }
+  return finish(`The list was cut off after ${MAX_LIST_PAGES} pages.`);
+}

@@ -1,0 +1,56 @@
+import { type ChildProcess, execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+
+const GRACE_MS = { afterInput: 600, afterTerm: 1500 };
+
+const run = promisify(execFile);
+
+/** Ends a child that leads its own process group, and all that it started: first by closing stdin, then by force. */
+export async function endProcessTree(child: ChildProcess): Promise<void> {
+  const { pid } = child;
+  if (pid === undefined) return;
+  const isRunning = (): boolean => child.exitCode === null && child.signalCode === null;
+
+  if (process.platform === 'win32') {
+    // taskkill finds the tree through its root, so the root cannot be allowed to leave first.
+    if (isRunning()) await run('taskkill', ['/pid', String(pid), '/T', '/F']).catch(() => undefined);
+    return;
+  }
+
+  const targets = [-pid, ...(isRunning() ? await groupsBelow(pid) : [])];
+  const signal = (name: NodeJS.Signals | 0): boolean => targets.filter((target) => send(target, name)).length > 0;
+  child.stdin?.end();
+  await waitWhile(isRunning, GRACE_MS.afterInput);
+  if (signal('SIGTERM')) await waitWhile(() => signal(0), GRACE_MS.afterTerm);
+  signal('SIGKILL');
+}
+
+/** The process groups, as negative ids, of descendants that left the child's group. */
+async function groupsBelow(root: number): Promise<number[]> {
+  // A system without ps still has the child's own group ended.
+  const { stdout } = await run('ps', ['-A', '-o', 'pid=,ppid=,pgid=']).catch(() => ({ stdout: '' }));
+  const table = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  const family = new Set([root]);
+  const groups = new Set<number>();
+  for (const member of family) {
+    for (const [pid, parent, group] of table) {
+      if (parent !== member || !pid || !group) continue;
+      family.add(pid);
+      if (group !== root && family.has(group)) groups.add(-group);
+    }
+  }
+  return [...groups];
+}
+
+function send(target: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(target, signal);
+  } catch {
+    return false;
+  }
+}
+
+async function waitWhile(condition: () => boolean, ms: number): Promise<void> {
+  for (const end = Date.now() + ms; condition() && Date.now() < end;) await sleep(10);
+}

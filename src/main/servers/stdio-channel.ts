@@ -1,0 +1,140 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import type { Transport } from '@modelcontextprotocol/client';
+import spawn from 'cross-spawn';
+import { at, tryParse } from '../../shared/json';
+import { MAX_FRAME_BYTES } from '../../shared/limits';
+import type { Failure, Launch } from '../../shared/servers';
+import { clip } from '../../shared/text';
+import type { Source } from '../log/log';
+import { Tap } from '../wire/tap';
+import type { Wire } from '../wire/wire';
+import { type Channel, type ChannelListener, refuseOversize } from './channel';
+import { LineSplitter, type Oversize } from './lines';
+import { endProcessTree } from './process-tree';
+
+const LAST_WORDS_LINES = 30;
+const STDERR_IDLE_MS = 200;
+/** How long output may still arrive after the exit. A grandchild can hold the pipes open for ever. */
+const DRAIN_MS = 500;
+
+/** A server that we start, and talk to in lines on its stdin and stdout. */
+export class StdioChannel implements Channel {
+  readonly tap: Tap;
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly lastWords = { stdout: [] as string[], stderr: [] as string[] };
+  private closing: Promise<void> | undefined;
+  private hasSpoken = false;
+
+  constructor(
+    { executable, args, cwd, env }: Launch & { args: string[] },
+    private readonly wire: Wire,
+    source: Source,
+    private readonly listener: ChannelListener,
+  ) {
+    this.tap = new Tap(wire.log, wire.interceptor, source, {
+      // A line break would cut the message in two. In JSON it can only be white space.
+      out: ({ text }) => this.child.stdin.write(`${text.replace(/[\r\n]/g, ' ')}\n`),
+      in: (frame) => listener.received(frame),
+    });
+    const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true };
+    this.child = spawn(executable, args, options) as ChildProcessWithoutNullStreams;
+    // Writing to a server that has gone fails, and its exit tells why.
+    this.child.stdin.on('error', () => undefined);
+    this.child.on('error', (error) => this.end({ title: `${executable} could not be started`, detail: error.message }));
+
+    const drained = Promise.allSettled([this.readStdout(), this.readStderr()]);
+    this.child.on('exit', async (code, signal) => {
+      await Promise.race([drained, sleep(DRAIN_MS)]);
+      const { stderr, stdout } = this.lastWords;
+      this.end({
+        title: signal ? `The server was ended by ${signal}` : `The server exited with code ${code}`,
+        detail: (stderr.length > 0 ? stderr : stdout).join('\n').trim() || 'It printed nothing.',
+      });
+    });
+  }
+
+  transport(): Transport {
+    const transport: Transport = {
+      start: async () => undefined,
+      send: async (message) => {
+        const cause = 'method' in message ? this.listener.causeOf(at(message, 'id')) : undefined;
+        this.tap.pass('out', JSON.stringify(message), { value: message, cause });
+      },
+      close: async () => transport.onclose?.(),
+    };
+    // These two properties are how the SDK knows stdio.
+    return Object.assign(transport, { pid: this.child.pid, stderr: null });
+  }
+
+  close(): Promise<void> {
+    this.tap.close();
+    return (this.closing ??= endProcessTree(this.child));
+  }
+
+  private end(failure: Failure): void {
+    if (!this.closing) this.listener.ended(failure);
+  }
+
+  private async readStdout(): Promise<void> {
+    const lines = new LineSplitter(MAX_FRAME_BYTES, (line) => this.takeStdout(line));
+    await this.read(this.child.stdout, lines, (chunk) => {
+      if (!this.hasSpoken) this.listener.printed(chunk.toString());
+    });
+  }
+
+  private async readStderr(): Promise<void> {
+    const lines = new LineSplitter(MAX_FRAME_BYTES, (line) =>
+      this.logOutput('stderr', typeof line === 'string' ? line : `${line.head}… (${line.bytes} bytes in all)`),
+    );
+    // A prompt or a progress bar never ends its line.
+    const idle = setTimeout(() => lines.flush(), STDERR_IDLE_MS);
+    await this.read(this.child.stderr, lines, (chunk) => {
+      idle.refresh();
+      if (!this.hasSpoken) this.listener.printed(chunk.toString());
+    });
+  }
+
+  private async read(stream: Readable, lines: LineSplitter, afterChunk: (chunk: Buffer) => void): Promise<void> {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      lines.push(chunk);
+      afterChunk(chunk);
+      await this.wire.log.backlog();
+    }
+    lines.flush();
+  }
+
+  private takeStdout(line: string | Oversize): void {
+    if (typeof line !== 'string') return refuseOversize(this.wire.log, this.tap, this.listener, line);
+    const found = findFrame(line);
+    if (found?.start !== 0) this.logOutput('stdout', line.slice(0, found?.start));
+    if (!found) return;
+    this.hasSpoken = true;
+    this.tap.pass('in', line.slice(found.start), { value: found.value });
+  }
+
+  private logOutput(kind: 'stdout' | 'stderr', line: string): void {
+    const summary = stripVTControlCharacters(clip(line, 2000)).trimEnd();
+    if (this.lastWords[kind].push(summary) > LAST_WORDS_LINES) this.lastWords[kind].shift();
+    const status = kind === 'stdout' ? 'warning' : null;
+    this.wire.log.append(this.tap.source, { kind, method: kind, direction: 'in', summary, status }, line);
+  }
+}
+
+/** Where a line holds something meant as a message. Text printed with no line end can stand in front of one. */
+export function findFrame(line: string): { start: number; value: unknown } | undefined {
+  const value = tryParse(line);
+  if (value !== undefined) {
+    const first: unknown = Array.isArray(value) ? value[0] : value;
+    const has = (key: string): boolean => at(first, key) !== undefined;
+    return has('jsonrpc') || (has('id') && (has('result') || has('error'))) ? { start: 0, value } : undefined;
+  }
+  if (!line.includes('"jsonrpc"')) return undefined;
+  for (const { index } of line.matchAll(/\{\s*"(jsonrpc|id|method|result|error)"/g).take(4)) {
+    const rest = index > 0 ? tryParse(line.slice(index)) : undefined;
+    if (at(rest, 'jsonrpc') !== undefined) return { start: index, value: rest };
+  }
+  return /^\s*[{[]/.test(line) ? { start: 0, value } : undefined;
+}

@@ -1,0 +1,82 @@
+import { EventEmitter } from 'node:events';
+import { at, type JsonObject, stringAt } from '../../shared/json';
+import type { CallInfo } from '../../shared/servers';
+import { describeError, type Frame } from '../wire/frame';
+import type { Connection } from './connection';
+import type { Outcome } from './exchanges';
+import { outputProblems, resultProblems } from './validation';
+
+let lastId = 0;
+
+/** One call that the user made, as a model would. */
+export class ToolCall extends EventEmitter<{ change: [] }> {
+  readonly info: CallInfo;
+  readonly done: Promise<Outcome>;
+  requestId: string | number | undefined;
+  reply: Frame | undefined;
+  private readonly cancellation = new AbortController();
+
+  /** @param tool the tool's entry in the server's list */
+  constructor(
+    connection: Connection,
+    readonly name: string,
+    readonly tool: unknown,
+    readonly args: JsonObject,
+  ) {
+    super();
+    this.info = {
+      id: ++lastId,
+      server: connection.saved.id,
+      tool: name,
+      status: 'running',
+      started: Date.now(),
+      problems: [],
+    };
+    this.done = connection
+      .request(
+        'tools/call',
+        { name, arguments: args },
+        {
+          tool,
+          signal: this.cancellation.signal,
+          onSent: (id) => (this.requestId ??= id),
+          onProgress: (params) => this.progressed(params),
+        },
+      )
+      .then((outcome) => this.finish(outcome));
+  }
+
+  cancel(): void {
+    this.cancellation.abort('Cancelled by the user');
+  }
+
+  private progressed(params: JsonObject): void {
+    const total = typeof params.total === 'number' ? params.total : undefined;
+    this.update({ progress: { progress: Number(params.progress) || 0, total, message: stringAt(params, 'message') } });
+  }
+
+  private finish(outcome: Outcome): Outcome {
+    const { reply, failure } = outcome;
+    this.reply = reply;
+    const duration = reply?.entry.duration ?? Date.now() - this.info.started;
+    if (reply) {
+      const isError = reply.entry.kind === 'error';
+      this.update({
+        duration,
+        status: isError ? 'failed' : 'done',
+        failure: isError ? describeError(reply.value) : undefined,
+        problems: [...resultProblems(reply), ...outputProblems(this.tool, at(reply.value, 'result'))],
+        replySeq: reply.entry.seq,
+        replySize: reply.entry.size,
+      });
+    } else {
+      this.update({ duration, failure, status: this.cancellation.signal.aborted ? 'cancelled' : 'failed' });
+    }
+    return outcome;
+  }
+
+  private update(change: Partial<CallInfo>): void {
+    Object.assign(this.info, change);
+    this.emit('change');
+  }
+}

@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { z } from 'zod';
+import { at } from '../../shared/json';
+import { messageOf } from '../../shared/text';
+
+export interface FileFormat<T> {
+  format: number;
+  schema: z.ZodType<T>;
+  empty: T;
+}
+
+/** A versioned JSON file that only the user can read. It is replaced whole, so a crash cannot leave half of it. */
+export class JsonFile<T extends object> {
+  value: T;
+
+  /** @param warn told when the file cannot be used, and where it was put */
+  constructor(
+    private readonly path: string,
+    private readonly shape: FileFormat<T>,
+    private readonly warn: (message: string) => void,
+  ) {
+    this.value = existsSync(path) ? this.load() : shape.empty;
+  }
+
+  /** The new value holds for this run even when it cannot be written. */
+  save(value: T): void {
+    this.value = value;
+    const draft = `${this.path}.${process.pid}.tmp`;
+    try {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      writeFileSync(draft, `${JSON.stringify({ format: this.shape.format, ...value }, null, 2)}\n`, { mode: 0o600 });
+      renameSync(draft, this.path);
+    } catch (error) {
+      this.warn(`${basename(this.path)} could not be saved: ${messageOf(error)}`);
+    }
+  }
+
+  private load(): T {
+    try {
+      const stored: unknown = JSON.parse(new TextDecoder().decode(readFileSync(this.path)));
+      const format = at(stored, 'format');
+      if (typeof format !== 'number') throw new Error('It has no format number.');
+      if (format > this.shape.format) throw new Error(`It has format ${format}, from a newer Viewfinder.`);
+      return this.shape.schema.parse(stored);
+    } catch (error) {
+      const aside = `${this.path}.${Date.now()}.unread`;
+      renameSync(this.path, aside);
+      const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+      this.warn(`${basename(this.path)} could not be read, and is kept as ${aside}. ${reason}`);
+      return this.shape.empty;
+    }
+  }
+}

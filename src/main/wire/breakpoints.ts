@@ -1,0 +1,137 @@
+import { EventEmitter } from 'node:events';
+import { parseExact } from '../../shared/json';
+import { type Entry, isReply } from '../../shared/log/entry';
+import { type Filter, matches, parseFilter } from '../../shared/log/filter';
+import type { Release, Rule } from '../../shared/rules';
+import type { Clock } from './clock';
+import type { Frame } from './frame';
+import type { Interception, Interceptor, Verdict } from './tap';
+
+const FORWARD: Verdict = { action: 'forward' };
+
+/** Holds frames for the user, and applies the rules that act without stopping. The first rule that matches acts. */
+export class Breakpoints extends EventEmitter<{ change: []; held: [entry: Entry] }> implements Interceptor {
+  paused = false;
+  rules: Rule[] = [];
+  private active: { filter: Filter; action: Rule['action'] }[] = [];
+  private readonly holds = new Map<number, { frame: Frame; settle(verdict: Verdict): void }>();
+
+  constructor(private readonly clock: Clock) {
+    super();
+  }
+
+  get held(): Entry[] {
+    return [...this.holds.values()].map(({ frame }) => frame.entry).sort((a, b) => a.seq - b.seq);
+  }
+
+  /** Throws, and changes nothing, when a rule's filter or result is not valid. */
+  setRules(rules: Rule[]): void {
+    for (const { action } of rules) if (action.type === 'answer') parseExact(action.result);
+    const compiled = rules.map(({ filter, action, enabled }) => ({ filter: parseFilter(filter), action, enabled }));
+    this.active = compiled.filter(({ enabled }) => enabled);
+    this.rules = rules;
+    this.emit('change');
+  }
+
+  intercept(frame: Frame, closed: AbortSignal): Interception | undefined {
+    if (this.paused) return this.hold(frame, closed);
+    const { entry, text } = frame;
+    const action = this.active.find(
+      ({ filter, action }) =>
+        (hasReply(entry) || !['fail', 'answer'].includes(action.type)) && matches(filter, entry, text),
+    )?.action;
+    const now = (verdict: Verdict): Interception => ({ mark: null, verdict: Promise.resolve(verdict) });
+    switch (action?.type) {
+      case undefined:
+        return undefined;
+      case 'hold':
+        return this.hold(frame, closed);
+      case 'delay':
+        return this.delay(action.ms, closed);
+      case 'drop':
+        return now({ action: 'drop' });
+      case 'fail':
+        return now(replyWith(entry, 'error', JSON.stringify({ code: action.code, message: action.message })));
+      case 'answer':
+        return now(replyWith(entry, 'result', action.result));
+    }
+  }
+
+  pause(): void {
+    this.paused = true;
+    this.emit('change');
+  }
+
+  /** Releases the oldest held frame, and holds whatever comes next. */
+  step(): void {
+    this.pause();
+    const [oldest] = this.held;
+    if (oldest) this.release(oldest.seq, FORWARD);
+  }
+
+  resume(): void {
+    this.paused = false;
+    for (const { seq } of this.held) this.release(seq, FORWARD);
+    this.emit('change');
+  }
+
+  textOf(seq: number): string {
+    return this.holdOf(seq).frame.text;
+  }
+
+  release(seq: number, release: Release | Verdict): void {
+    const { frame, settle } = this.holdOf(seq);
+    if (release.action === 'result' || release.action === 'error') {
+      if (!hasReply(frame.entry)) throw new Error('A notification has no reply.');
+      settle(replyWith(frame.entry, release.action, release.text));
+    } else {
+      settle(release as Verdict);
+    }
+  }
+
+  private holdOf(seq: number): { frame: Frame; settle(verdict: Verdict): void } {
+    const hold = this.holds.get(seq);
+    if (!hold) throw new Error('That message is no longer held.');
+    return hold;
+  }
+
+  private hold(frame: Frame, closed: AbortSignal): Interception {
+    const { promise, resolve } = Promise.withResolvers<Verdict>();
+    const resumeClock = this.clock.pause();
+    const drop = (): void => settle({ action: 'drop' });
+    const settle = (verdict: Verdict): void => {
+      closed.removeEventListener('abort', drop);
+      this.holds.delete(frame.entry.seq);
+      resumeClock();
+      resolve(verdict);
+      this.emit('change');
+    };
+    closed.addEventListener('abort', drop);
+    this.holds.set(frame.entry.seq, { frame, settle });
+    this.emit('held', frame.entry);
+    this.emit('change');
+    return { mark: 'held', verdict: promise };
+  }
+
+  private delay(ms: number, closed: AbortSignal): Interception {
+    const { promise, resolve } = Promise.withResolvers<Verdict>();
+    const settle = (): void => {
+      closed.removeEventListener('abort', settle);
+      timer.cancel();
+      resolve(FORWARD);
+    };
+    const timer = this.clock.after(ms, settle);
+    closed.addEventListener('abort', settle);
+    return { mark: 'delayed', verdict: promise };
+  }
+}
+
+function hasReply(entry: Entry): boolean {
+  return entry.id !== null && (entry.kind === 'request' || isReply(entry));
+}
+
+/** Answers a request in its receiver's place, or replaces a reply that is on its way. */
+function replyWith(entry: Entry, field: 'result' | 'error', json: string): Verdict {
+  const text = `{"jsonrpc":"2.0","id":${entry.id},"${field}":${JSON.stringify(parseExact(json))}}`;
+  return { action: entry.kind === 'request' ? 'answer' : 'edit', text };
+}

@@ -1,0 +1,58 @@
+import { at, isObject, type JsonObject, stringAt } from '../../shared/json';
+import type { Entry, FRAME_KINDS } from '../../shared/log/entry';
+
+/** One message on a link, valid or not. */
+export interface Frame {
+  entry: Entry;
+  /** Exactly what was sent. */
+  text: string;
+  /** Undefined when the text is not JSON. */
+  value: unknown;
+}
+
+export type FrameKind = (typeof FRAME_KINDS)[number];
+
+export function kindOf(value: unknown): FrameKind {
+  if (!isObject(value) || value.jsonrpc !== '2.0') return 'invalid';
+  if (typeof value.method === 'string') return value.id === undefined ? 'notification' : 'request';
+  if (value.error !== undefined) return 'error';
+  return value.result === undefined ? 'invalid' : 'result';
+}
+
+/** The id as JSON, or null where there is none that could pair two frames. */
+export function idOf(id: unknown): string | null {
+  return typeof id === 'string' || typeof id === 'number' ? JSON.stringify(id) : null;
+}
+
+export function envelope(message: JsonObject): string {
+  return JSON.stringify({ jsonrpc: '2.0', ...message });
+}
+
+export function errorReply(id: unknown, code: number, message: string): string {
+  return envelope({ id, error: { code, message } });
+}
+
+/** A few words on what a request or notification is about. */
+export function subjectOf(value: unknown): string {
+  const params = at(value, 'params');
+  if (!isObject(params)) return '';
+  for (const key of ['name', 'uri', 'url', 'mode', 'data', 'message', 'reason']) {
+    const subject = params[key];
+    if (typeof subject === 'string') return subject;
+  }
+  if (typeof params.height === 'number') return `${Number(params.width) || '?'} × ${params.height}`;
+  if (typeof params.progress === 'number') return [params.progress, Number(params.total) || '?'].join(' of ');
+  const peer = stringAt(params, 'appInfo', 'name') ?? stringAt(params, 'clientInfo', 'name');
+  return (
+    peer ??
+    Object.keys(params)
+      .filter((key) => key !== '_meta')
+      .join(', ')
+  );
+}
+
+/** What an error reply says. */
+export function describeError(reply: unknown): string {
+  const code = at(reply, 'error', 'code');
+  return `${stringAt(reply, 'error', 'message') ?? 'Error'} (${typeof code === 'number' ? code : 'no code'})`;
+}

@@ -1,0 +1,168 @@
+import { at, stringAt, tryParse } from '../../shared/json';
+import type { Direction, Entry, Mark } from '../../shared/log/entry';
+import type { Draft, Log, Source } from '../log/log';
+import { describeError, type Frame, idOf, kindOf, subjectOf } from './frame';
+import { opposite, Pairing } from './pairing';
+
+export type Verdict =
+  | { action: 'forward' }
+  | { action: 'drop' }
+  | { action: 'edit'; text: string }
+  /** Sends this whole reply back, in place of forwarding the request. */
+  | { action: 'answer'; text: string };
+
+export interface Interception {
+  mark: 'held' | 'delayed' | null;
+  verdict: Promise<Verdict>;
+}
+
+/** Decides what becomes of frames. */
+export interface Interceptor {
+  /**
+   * Undefined lets the frame go on at once.
+   * @param closed aborts when the frame's link closes
+   */
+  intercept(frame: Frame, closed: AbortSignal): Interception | undefined;
+}
+
+export interface Passage {
+  cause?: Entry | undefined;
+  /** The text, already parsed. */
+  value?: unknown;
+  /** Takes the frame in place of the link's end. It gets null for a frame that goes no further. */
+  exit?: (frame: Frame | null) => void;
+}
+
+type Queued = { frame: Frame; exit: Passage['exit']; next?: Queued };
+
+/** Sits on one link, below parsing. It records each frame, asks about it, and passes it on in order. */
+export class Tap {
+  readonly pairing: Pairing;
+  /** The last frame in line, in each direction where one is being held. */
+  private readonly lastWaiting: Partial<Record<Direction, Queued>> = {};
+  private readonly closing = new AbortController();
+  /** Ids of requests that the user sent. Nothing behind the tap expects their replies. */
+  private readonly injectedIds = new Set<string>();
+
+  constructor(
+    private readonly log: Log,
+    private readonly interceptor: Interceptor,
+    readonly source: Source,
+    private readonly ends: Record<Direction, (frame: Frame) => void>,
+  ) {
+    this.pairing = new Pairing(log);
+  }
+
+  pass(direction: Direction, text: string, { cause, value = tryParse(text), exit }: Passage = {}): Frame {
+    const frame = this.record(direction, text, value, cause, null);
+    const last = this.lastWaiting[direction];
+    if (last) this.lastWaiting[direction] = last.next = { frame, exit };
+    else this.advance(direction, { frame, exit });
+    return frame;
+  }
+
+  /** Sends a frame that the user or a rule wrote. It goes ahead of anything held, and no breakpoint stops it. */
+  inject(direction: Direction, text: string, cause?: Entry): Frame {
+    const frame = this.record(direction, text, tryParse(text), cause, 'injected');
+    const { kind, id } = frame.entry;
+    if (direction === 'out' && kind === 'request' && id !== null) this.injectedIds.add(id);
+    this.deliver(direction, frame, undefined);
+    return frame;
+  }
+
+  /** Drops what is held or waiting, and marks what will now never be answered. */
+  close(): void {
+    this.closing.abort();
+    this.pairing.close();
+  }
+
+  private advance(direction: Direction, first: Queued | undefined): void {
+    for (let queued = first; queued; queued = queued.next) {
+      const { frame, exit } = queued;
+      if (this.closing.signal.aborted) {
+        this.settle(direction, queued, { action: 'drop' });
+        continue;
+      }
+      const interception = this.interceptor.intercept(frame, this.closing.signal);
+      if (!interception) {
+        this.deliver(direction, frame, exit);
+        continue;
+      }
+      const held = queued;
+      this.lastWaiting[direction] ??= held;
+      if (interception.mark) this.log.update(frame.entry, { mark: interception.mark });
+      void interception.verdict.then((verdict) => {
+        this.settle(direction, held, this.closing.signal.aborted ? { action: 'drop' } : verdict);
+        this.advance(direction, held.next);
+      });
+      return;
+    }
+    this.lastWaiting[direction] = undefined;
+  }
+
+  private settle(direction: Direction, { frame, exit }: Queued, verdict: Verdict): void {
+    const { entry } = frame;
+    switch (verdict.action) {
+      case 'forward':
+        if (entry.mark === 'held') this.log.update(entry, { mark: null });
+        return this.deliver(direction, frame, exit);
+      case 'edit': {
+        this.pairing.forget(entry);
+        this.log.update(entry, entry.kind === 'request' ? { mark: 'replaced', status: null } : { mark: 'replaced' });
+        return this.deliver(
+          direction,
+          this.record(direction, verdict.text, tryParse(verdict.text), entry, 'edit'),
+          exit,
+        );
+      }
+      case 'answer':
+        this.log.update(entry, { mark: 'answered' });
+        this.inject(opposite(direction), verdict.text);
+        return exit?.(null);
+      case 'drop':
+        this.log.update(entry, { mark: 'dropped' });
+        return exit?.(null);
+    }
+  }
+
+  private deliver(direction: Direction, frame: Frame, exit: Passage['exit']): void {
+    const { id, pair } = frame.entry;
+    if (direction === 'in' && pair !== null && id !== null && this.injectedIds.delete(id)) exit?.(null);
+    else (exit ?? this.ends[direction])(frame);
+  }
+
+  private record(
+    direction: Direction,
+    text: string,
+    value: unknown,
+    cause: Entry | undefined,
+    mark: Mark | null,
+  ): Frame {
+    const kind = kindOf(value);
+    const id = idOf(at(value, 'id'));
+    const method = stringAt(value, 'method');
+    const draft: Draft = { kind, direction, id, cause, mark, method: method ?? '', summary: subjectOf(value) };
+    const request = method === undefined ? this.pairing.request(opposite(direction), id) : undefined;
+
+    if (request) {
+      Object.assign(draft, this.pairing.describe(request, value));
+      Object.assign(draft, { cause: request, method: request.method, summary: request.summary });
+    } else if (mark === 'edit' && cause && method === undefined && id === cause.id) {
+      const { method, summary, pair, duration } = cause;
+      Object.assign(draft, { method, summary, pair, duration, status: kind === 'result' ? 'ok' : 'failed' });
+    } else if (kind === 'request') {
+      draft.status = 'pending';
+    } else if (kind === 'result') {
+      Object.assign(draft, { status: 'warning', summary: 'No open request has this id' });
+    } else if (method === 'notifications/cancelled') {
+      this.pairing.giveUp(direction, idOf(at(value, 'params', 'requestId')), 'cancelled');
+    }
+    if (kind === 'invalid') Object.assign(draft, { status: 'failed', summary: text });
+    if (kind === 'error') Object.assign(draft, { status: draft.status ?? 'failed', summary: describeError(value) });
+
+    const entry = this.log.append(this.source, draft, text, value);
+    if (request) this.pairing.finish(request, entry);
+    else if (kind === 'request') this.pairing.begin(direction, entry);
+    return { entry, text, value };
+  }
+}

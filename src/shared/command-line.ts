@@ -1,0 +1,116 @@
+import type { Target } from './servers';
+
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+const SHELL_OPERATOR = /^(&&?|\|\|?|;|\d?>>?.*|<)$/;
+const URL_SCHEME = /^([a-z][a-z\d+.-]+):\/\//i;
+const BARE_HOST = /^(localhost|\d+(\.\d+){3}|\[[\da-f:]+\]|[\w-]+(\.[\w-]+)+(?=:\d))(:\d+)?(\/\S*)?$/i;
+const MISTYPED_SCHEME = /^h?t+p+s?(:|;|\/\/)/i;
+const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", '“': '”', '‘': '’' };
+
+interface Word {
+  text: string;
+  quoted: boolean;
+}
+
+/** Reads what was typed into the connect box: a URL, or a command with optional `KEY=value` prefixes. */
+export function parseTarget(input: string): Target {
+  const line = input.trim().replace(/^\$\s+/, '');
+  if (URL_SCHEME.test(line) || MISTYPED_SCHEME.test(line) || BARE_HOST.test(line)) {
+    return { type: 'http', url: parseUrl(line), headers: {} };
+  }
+
+  const words = splitWords(line);
+  const operator = words.find(({ text, quoted }) => !quoted && SHELL_OPERATOR.test(text));
+  if (operator) {
+    throw new Error(`"${operator.text}" needs a shell, and commands run without one. Use: sh -c '…'`);
+  }
+  const start = words.findIndex(({ text }) => !ASSIGNMENT.test(text));
+  const [command, ...args] = start < 0 ? [] : words.slice(start).map(({ text }) => text);
+  if (!command) throw new Error('Type the command that starts the server, or its URL.');
+  return { type: 'stdio', command, args, env: parseEnv(words.slice(0, start).map(({ text }) => text)) };
+}
+
+export function parseUrl(text: string): string {
+  const address = BARE_HOST.test(text) ? `http://${text}` : text;
+  const scheme = URL_SCHEME.exec(address)?.[1]?.toLowerCase();
+  if (scheme !== 'http' && scheme !== 'https') {
+    throw new Error(`"${text}" is not a server URL: it must start with http:// or https://`);
+  }
+  const url = /\s/.test(address) ? null : URL.parse(address);
+  if (!url) throw new Error(`"${text}" is not a valid URL. Check its host and port, and that it holds no space.`);
+  if (url.username || url.password) {
+    throw new Error('A URL cannot carry a user name or password. Send an Authorization header.');
+  }
+  return url.href;
+}
+
+/** Reads `KEY=value` lines. */
+export function parseEnv(lines: string[]): Record<string, string> {
+  return parsePairs(lines, ASSIGNMENT, 'KEY=value');
+}
+
+/** Reads `Name: value` lines. */
+export function parseHeaders(lines: string[]): Record<string, string> {
+  return parsePairs(lines, /^([\w!#$%&'*+.^`|~-]+):\s*([\t\x20-\x7e]*?)\s*$/, 'Name: value (in ASCII)');
+}
+
+function parsePairs(lines: string[], pattern: RegExp, form: string): Record<string, string> {
+  const pairs = lines
+    .filter((line) => line.trim())
+    .map((line) => {
+      const [, name, value] = pattern.exec(line.trimStart()) ?? [];
+      if (name === undefined || value === undefined) throw new Error(`"${line}" is not of the form ${form}.`);
+      return [name, value] as const;
+    });
+  return Object.fromEntries(pairs);
+}
+
+/**
+ * Splits like a POSIX shell, except that a backslash escapes only white space and quotes. Elsewhere it stays, so that
+ * Windows and UNC paths can be typed as they are.
+ */
+function splitWords(line: string): Word[] {
+  const words: Word[] = [];
+  let word: Word | undefined;
+  let closing: string | undefined;
+  const current = (): Word => {
+    if (!word) words.push((word = { text: '', quoted: false }));
+    return word;
+  };
+
+  for (let index = 0; index < line.length; index++) {
+    const character = line.charAt(index);
+    const next = line.charAt(index + 1);
+    if (closing) {
+      // In "C:\My Files\" the last backslash belongs to the path.
+      const endsPath = /^([a-z]:|\\)\\/i.test(current().text) && /^(\s|$)/.test(line.charAt(index + 2));
+      if (character === '\\' && closing === '"' && next === '"' && !endsPath) current().text += line.charAt(++index);
+      else if (character === closing) closing = undefined;
+      else current().text += character;
+    } else if (character === '\\' && /[\r\n]/.test(next)) {
+      index++;
+    } else if (character === '\\' && /[ "']/.test(next)) {
+      current().text += line.charAt(++index);
+    } else if (/\s/.test(character)) {
+      word = undefined;
+    } else if (character in CLOSING_QUOTES) {
+      closing = CLOSING_QUOTES[character];
+      current().quoted = true;
+    } else {
+      current().text += character;
+    }
+  }
+  if (closing) throw new Error(`A quote is not closed: ${closing} is missing.`);
+  return words;
+}
+
+/** Quotes one word for a POSIX shell, or for the connect box. */
+export function quoteWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
+}
+
+/** The target as it would be typed, without its environment or headers. */
+export function formatTarget(target: Target): string {
+  if (target.type === 'demo') return 'The bundled demo server';
+  return target.type === 'http' ? target.url : [target.command, ...target.args].map(quoteWord).join(' ');
+}

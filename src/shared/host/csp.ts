@@ -1,0 +1,134 @@
+// From what a resource declares to the policy that its View runs under.
+import { z } from 'zod';
+import { arrayAt, at, isObject } from '../json';
+
+export const DOMAIN_FIELDS = ['connectDomains', 'resourceDomains', 'frameDomains', 'baseUriDomains'] as const;
+export type DomainField = (typeof DOMAIN_FIELDS)[number];
+export type Domains = Partial<Record<DomainField, string[]>>;
+
+/** Each permission that a resource can declare, with its Permissions Policy feature. */
+export const PERMISSION_FEATURES = {
+  camera: 'camera',
+  microphone: 'microphone',
+  geolocation: 'geolocation',
+  clipboardWrite: 'clipboard-write',
+} as const;
+export type Permission = keyof typeof PERMISSION_FEATURES;
+export const PERMISSIONS = Object.keys(PERMISSION_FEATURES) as Permission[];
+
+export const BASE_SANDBOX_FLAGS = ['allow-scripts', 'allow-same-origin'] as const;
+/** Flags that let a View leave its frame, such as top navigation, are not on offer. */
+export const SANDBOX_FLAGS = [
+  ...BASE_SANDBOX_FLAGS,
+  'allow-forms',
+  'allow-modals',
+  'allow-downloads',
+  'allow-pointer-lock',
+] as const;
+export type SandboxFlag = (typeof SANDBOX_FLAGS)[number];
+
+export const policyEditSchema = z.object({
+  mode: z.enum(['declared', 'edited', 'permissive']),
+  domains: z.partialRecord(z.enum(DOMAIN_FIELDS), z.array(z.string())),
+  permissions: z.array(z.enum(PERMISSIONS)),
+  sandbox: z.array(z.enum(SANDBOX_FLAGS)),
+  /** Replaces the header that the lists would give. */
+  header: z.string().optional(),
+});
+export type PolicyEdit = z.infer<typeof policyEditSchema>;
+
+export interface Policy {
+  mode: PolicyEdit['mode'];
+  /** Enforced. Empty in permissive mode. */
+  header: string;
+  /** Reported on, and not enforced. */
+  reportOnlyHeader?: string;
+  domains: Domains;
+  permissions: Permission[];
+  sandbox: SandboxFlag[];
+}
+
+export interface Verdict {
+  verdict: 'portable' | 'host-dependent' | 'invalid';
+  reason: string;
+}
+
+const HOST_SOURCE =
+  /^(?:(?<scheme>[a-z][a-z\d+.-]*):\/\/)?(?<host>\*|(?:\*\.)?[a-z\d-]+(?:\.[a-z\d-]+)*\.?)(?<port>:(?:\d{1,5}|\*))?(?<path>\/[\w\-.~%!$&()*+=:@/]*)?$/i;
+const KEYWORD = /^'|^(self|none|unsafe-[a-z]+|wasm-unsafe-eval|strict-dynamic)$/i;
+
+/** Judges one entry of a domain list. An invalid one is dropped whole, never repaired. */
+export function judgeEntry(entry: unknown): Verdict {
+  const invalid = (reason: string): Verdict => ({ verdict: 'invalid', reason });
+  const dependent = (reason: string): Verdict => ({ verdict: 'host-dependent', reason });
+
+  if (typeof entry !== 'string') return invalid('It is not a string.');
+  if (/[\s;,]/.test(entry)) return invalid('A space, comma or semicolon would rewrite the policy.');
+  if (KEYWORD.test(entry)) return invalid('It is a CSP keyword, and these lists take origins only.');
+  if (/^(data|blob):$/i.test(entry)) return dependent('It is a scheme alone, which some hosts remove.');
+  if (/^(https?|wss?):$/i.test(entry)) return dependent('It allows every host, and some hosts discard it.');
+
+  const { scheme, host, port, path } = HOST_SOURCE.exec(entry)?.groups ?? {};
+  if (!host) return invalid('It is not an origin such as https://api.example.com.');
+  if (scheme && !/^(https?|wss?)$/i.test(scheme))
+    return invalid('Only http, https, ws and wss origins can be allowed.');
+  if (host === '*') return dependent('It allows every host, and some hosts discard it.');
+  if (!scheme) return dependent('It has no scheme, which some hosts refuse. Start it with https://.');
+  if (/^(localhost|127(\.\d+){3})$/i.test(host)) return dependent('A local address may not survive in other hosts.');
+  if (/^(http|ws)$/i.test(scheme)) return dependent('Some hosts drop or upgrade a plain-text origin.');
+  if (port === ':*') return dependent('The spec does not define a wildcard port.');
+  if (path && path !== '/') return dependent('It has a path, where the spec asks for an origin.');
+  return { verdict: 'portable', reason: 'It is a secure origin.' };
+}
+
+/** The editor's starting point: what the resource declares, less the entries that are not strings. */
+export function declaredEdit(ui: unknown): PolicyEdit {
+  const lists = DOMAIN_FIELDS.map((field) => [field, arrayAt(ui, 'csp', field).filter((e) => typeof e === 'string')]);
+  return {
+    mode: 'declared',
+    domains: Object.fromEntries(lists) as Domains,
+    permissions: PERMISSIONS.filter((name) => isObject(at(ui, 'permissions', name))),
+    sandbox: [...BASE_SANDBOX_FLAGS],
+  };
+}
+
+export function policyFor(ui: unknown, edit?: PolicyEdit): Policy {
+  const mode = edit?.mode ?? 'declared';
+  const source = edit && mode === 'edited' ? edit : declaredEdit(ui);
+  const domains = validDomains(source.domains);
+  const declaresPolicy = isObject(at(ui, 'csp')) || Object.keys(domains).length > 0;
+  const header = source.header?.replace(/\s+/g, ' ').trim() ?? buildHeader(declaresPolicy ? domains : undefined);
+  const { permissions, sandbox } = source;
+  return mode === 'permissive'
+    ? { mode, header: '', reportOnlyHeader: header, domains, permissions, sandbox }
+    : { mode, header, domains, permissions, sandbox };
+}
+
+/** The lists without invalid entries, repeats or empty fields. */
+export function validDomains(domains: Domains): Domains {
+  const lists = DOMAIN_FIELDS.map((field) => {
+    const entries = [...new Set(domains[field])].filter((entry) => judgeEntry(entry).verdict !== 'invalid');
+    return [field, entries] as const;
+  });
+  return Object.fromEntries(lists.filter(([, entries]) => entries.length > 0));
+}
+
+/** The spec's construction, or its stricter default when the resource declares no `csp` at all. */
+export function buildHeader(domains: Domains | undefined): string {
+  const { connectDomains = [], resourceDomains = [], frameDomains, baseUriDomains } = domains ?? {};
+  const directives = {
+    'default-src': ["'none'"],
+    'script-src': ["'self'", "'unsafe-inline'", ...resourceDomains],
+    'style-src': ["'self'", "'unsafe-inline'", ...resourceDomains],
+    'img-src': ["'self'", 'data:', ...resourceDomains],
+    'media-src': ["'self'", 'data:', ...resourceDomains],
+    ...(domains && { 'font-src': ["'self'", ...resourceDomains] }),
+    'connect-src': domains ? ["'self'", ...connectDomains] : ["'none'"],
+    'frame-src': frameDomains ?? ["'none'"],
+    'object-src': ["'none'"],
+    'base-uri': baseUriDomains ?? ["'self'"],
+  };
+  return Object.entries(directives)
+    .map(([name, sources]) => `${name} ${sources.join(' ')}`)
+    .join('; ');
+}

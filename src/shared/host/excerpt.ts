@@ -1,0 +1,17 @@
+import type { SourceLocation } from './signals';
+
+const REACH = 70;
+
+/** The source around a place in a View's own HTML. A minified line is cut to the part near the column. */
+export function excerptAt(html: string, source: SourceLocation | undefined): string | undefined {
+  if (!source || source.url !== '') return undefined;
+  const line = html.split(/\r\n|\r|\n/, source.line)[source.line - 1];
+  if (line === undefined) return undefined;
+  const start = line.length > 2 * REACH ? Math.max(0, source.column - REACH) : 0;
+  const end = start + 2 * REACH;
+  return `${start > 0 ? '…' : ''}${line.slice(start, end).trim()}${end < line.length ? '…' : ''}`;
+}
+
+export function describeLocation({ url, line, column }: SourceLocation): string {
+  return `${url || "the View's HTML"}, line ${line}:${column}`;
+}

@@ -1,0 +1,32 @@
+// What the main process and the relay page say to each other. The relay page holds the View's iframe.
+import type { DisplayMode, Insets, Size, Theme } from './context';
+
+export const RELAY_CHANNEL = 'relay';
+
+export interface FrameLayout extends Size {
+  theme: Theme;
+  mode: DisplayMode;
+  title: string;
+  /** The resource's `prefersBorder`. Left out, the host draws a border and no background. */
+  border?: boolean;
+  insets: Insets;
+  /** Whether the user can resize the frame and leave its mode. */
+  adjustable: boolean;
+}
+
+export type RelayCommand =
+  | { type: 'layout'; layout: FrameLayout }
+  /** Replaces the iframe. */
+  | { type: 'mount'; url: string; sandbox: string; allow: string }
+  | { type: 'navigate'; url: string }
+  | { type: 'unmount' }
+  | { type: 'post'; text: string }
+  /** The last batch of frames was taken, and the next may come. */
+  | { type: 'ready' };
+
+export type RelayEvent =
+  | { type: 'frames'; texts: string[]; refused: number }
+  | { type: 'loaded' }
+  | { type: 'unmounted' }
+  | { type: 'dragged'; size: Partial<Size> }
+  | { type: 'leave-mode' };

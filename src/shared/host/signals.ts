@@ -1,0 +1,56 @@
+// What the browser reports about a View. Each becomes a log entry with this object as its payload.
+
+export interface SourceLocation {
+  /** Empty for the View's own HTML. */
+  url: string;
+  /** Both count from 1. */
+  line: number;
+  column: number;
+}
+
+export interface Violation {
+  type: 'csp';
+  directive: string;
+  blocked: 'url' | 'eval' | 'wasm' | 'inline' | 'other';
+  url?: string;
+  /** False when the policy only reports. */
+  enforced: boolean;
+  source?: SourceLocation;
+}
+
+export interface NetworkExchange {
+  type: 'network';
+  method: string;
+  url: string;
+  resourceType: string;
+  /** Whether it asks the View's own origin, which serves nothing but the HTML. */
+  ownOrigin: boolean;
+  requestHeaders: Record<string, string>;
+  postData?: string;
+  status?: number;
+  responseHeaders?: Record<string, string>;
+  bytes?: number;
+  duration?: number;
+  /** Set while the exchange is still open. */
+  pending?: boolean;
+  error?: string;
+  canceled?: boolean;
+  blockedReason?: string;
+  corsError?: string;
+  source?: SourceLocation;
+}
+
+export type Signal =
+  | Violation
+  | NetworkExchange
+  | { type: 'console'; level: string; text: string; author: 'view' | 'browser'; source?: SourceLocation }
+  | { type: 'exception'; text: string; stack?: string; rejection: boolean; source?: SourceLocation }
+  | { type: 'blocked'; action: 'pop-up' | 'navigation' | 'download'; url: string }
+  | { type: 'permission'; permission: string; granted: boolean; reason: string };
+
+export function describeViolation({ blocked, url, directive }: Violation): string {
+  const subjects = { eval: 'eval() or new Function()', wasm: 'WebAssembly', inline: 'Inline code', other: directive };
+  if (blocked !== 'url') return subjects[blocked];
+  // The browser gives only the scheme of a data: or blob: URL.
+  return url && !url.includes(':') ? `A ${url}: URL` : (url ?? 'A URL');
+}

@@ -1,0 +1,49 @@
+// What the window knows about each open View.
+import type { JsonObject } from '../json';
+import type { Listed } from '../servers';
+import type { DisplayMode, Size } from './context';
+import type { Policy, PolicyEdit } from './csp';
+import type { Violation } from './signals';
+import type { ResourceUi } from './ui-meta';
+
+export interface Fault {
+  kind: 'hung' | 'crashed' | 'flood' | 'resize-loop' | 'restless';
+  message: string;
+}
+
+export interface SeenViolation extends Violation {
+  count: number;
+  seq: number;
+  /** The source text at the violation. */
+  excerpt?: string;
+}
+
+export interface TabInfo {
+  id: number;
+  server: string;
+  tool: string;
+  /** The id of the present document in the log. */
+  view: string;
+  /** Why there is nothing to render. */
+  failure?: string;
+  fault?: Fault;
+  initialized: boolean;
+  mode: DisplayMode;
+  /** The modes that both the host and the View support. */
+  modes: DisplayMode[];
+  size: Size;
+  resource?: ResourceUi & { uri: string };
+  policy?: Policy;
+  edit?: PolicyEdit;
+  violations: SeenViolation[];
+  viewTools: Listed[];
+}
+
+/** Something that a View wants and the user must allow. */
+export type Question = { from: string } & (
+  | { kind: 'link'; url: string }
+  | { kind: 'download'; url: string }
+  | { kind: 'call'; tool: string; args: string }
+  | { kind: 'permission'; permission: string }
+  | { kind: 'sampling'; params: JsonObject }
+);

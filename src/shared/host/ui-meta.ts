@@ -1,0 +1,56 @@
+// The one reader of `_meta.ui`, on tools and on resources.
+import { arrayAt, at, stringAt } from '../json';
+
+export const UI_EXTENSION = 'io.modelcontextprotocol/ui';
+export const VIEW_MIME_TYPE = 'text/html;profile=mcp-app';
+export const FLAT_LINK_KEY = 'ui/resourceUri';
+
+export interface ViewLink {
+  /** Whatever the tool holds, which need not be a string. */
+  value: unknown;
+  field: string;
+  /** Set when the value is a `ui://` URI. */
+  uri?: string;
+}
+
+/** A tool's link to its View. The nested key wins over the deprecated flat one. */
+export function viewLinkOf(tool: unknown): ViewLink | undefined {
+  const nested = at(tool, '_meta', 'ui', 'resourceUri');
+  const value = nested ?? at(tool, '_meta', FLAT_LINK_KEY);
+  if (value === undefined) return undefined;
+  return {
+    value,
+    field: value === nested ? '_meta.ui.resourceUri' : `_meta["${FLAT_LINK_KEY}"]`,
+    uri: typeof value === 'string' && value.startsWith('ui://') ? value : undefined,
+  };
+}
+
+export function isVisibleTo(tool: unknown, audience: 'model' | 'app'): boolean {
+  const visibility = at(tool, '_meta', 'ui', 'visibility') ?? ['model', 'app'];
+  return Array.isArray(visibility) && visibility.includes(audience);
+}
+
+/** The places from which a user may launch the tool without the model. */
+export function entrypointsOf(tool: unknown): string[] {
+  if (!viewLinkOf(tool)?.uri) return [];
+  const types = arrayAt(tool, '_meta', 'ui', 'entrypoints').map((entry) => stringAt(entry, 'type'));
+  return ['global', 'thread'].filter((type) => types.includes(type));
+}
+
+export interface ResourceUi {
+  ui: unknown;
+  source: 'read' | 'list' | 'none';
+}
+
+/** A resource's `_meta.ui`. The read item's replaces the list entry's whole; fields are never merged. */
+export function resourceUiOf(readMeta: unknown, listMeta: unknown): ResourceUi {
+  const [read, list] = [at(readMeta, 'ui'), at(listMeta, 'ui')];
+  if (read !== undefined && read !== null) return { ui: read, source: 'read' };
+  return list === undefined || list === null ? { ui: undefined, source: 'none' } : { ui: list, source: 'list' };
+}
+
+/** Compares as MIME types are compared: case, spaces, quotes and other parameters do not count. */
+export function isViewMimeType(mimeType: string | undefined): boolean {
+  const [essence, ...parameters] = (mimeType ?? '').toLowerCase().replace(/[\s"]/g, '').split(';');
+  return essence === 'text/html' && parameters.includes('profile=mcp-app');
+}

@@ -1,0 +1,117 @@
+// The contract between the window and the main process: commands one way, state the other.
+import { z } from 'zod';
+import { DISPLAY_MODES } from './host/context';
+import { policyEditSchema } from './host/csp';
+import { type HostSettings, hostSettingsSchema } from './host/settings';
+import type { Question, TabInfo } from './host/tabs';
+import type { EntryWithText } from './log/entry';
+import { listingQuerySchema, type Page } from './log/listing';
+import { type CallInfo, type Catalog, type ResourceRead, type ServerInfo, targetSchema } from './servers';
+import type { Settings } from './settings';
+
+const none = z.object({});
+const server = z.object({ server: z.string() });
+const tab = z.object({ tab: z.int() });
+const run = z.object({ run: z.string().nullable() });
+const listing = z.object({ pane: z.string(), query: listingQuerySchema });
+const area = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+
+export const commands = {
+  'app.state': none,
+  'app.copy': z.object({ text: z.string() }),
+  'app.answer': z.object({ question: z.int(), answer: z.string().nullable() }),
+  'app.dismiss': z.object({ notice: z.int() }),
+
+  /** Adds a server or, given its id, changes one. Either way it is then connected. */
+  'server.save': z.object({ server: z.string().optional(), name: z.string().optional(), target: targetSchema }),
+  'server.connect': server,
+  'server.disconnect': server,
+  'server.remove': server,
+  'server.refresh': server,
+  'resource.read': server.extend({ uri: z.string() }),
+  'call.run': server.extend({ tool: z.string(), args: z.string() }),
+  'call.cancel': z.object({ call: z.int() }),
+  'call.reply': z.object({ call: z.int() }),
+
+  'stage.place': z.object({ area, shown: z.boolean() }),
+  'stage.picture': none,
+  'tab.activate': tab,
+  'tab.close': tab,
+  'tab.reload': tab,
+  'tab.mode': tab.extend({ mode: z.enum(DISPLAY_MODES) }),
+  'tab.policy': tab.extend({ edit: policyEditSchema }),
+  'tab.devTools': tab,
+  'tab.screenshot': tab,
+  'tab.clearStorage': tab,
+  'tab.sendResult': tab.extend({ result: z.string() }),
+  'tab.callTool': tab.extend({ tool: z.string(), args: z.string() }),
+
+  'host.change': z.object({ settings: hostSettingsSchema }),
+  'host.check': z.object({ context: z.unknown() }),
+  'host.reset': none,
+  'host.savePreset': z.object({ name: z.string().min(1) }),
+  'host.deletePreset': z.object({ name: z.string() }),
+
+  'log.page': listing.extend({ start: z.union([z.int().min(0), z.literal('end')]), count: z.int().min(0).max(1000) }),
+  'log.position': listing.extend({ seq: z.int() }),
+  'log.entry': run.extend({ seq: z.int(), whole: z.boolean().optional() }),
+};
+
+interface Results {
+  'app.state': AppState;
+  'server.save': string;
+  'resource.read': ResourceRead;
+  /** The reply's text. In a very large one, long strings are cut short. */
+  'call.reply': { text: string; clipped: boolean } | null;
+  /** A data URL. */
+  'stage.picture': string | null;
+  'tab.callTool': { result: unknown; problems: string[] };
+  /** Why an SDK View would reject this context. */
+  'host.check': string[];
+  'log.page': Page;
+  'log.position': number;
+  'log.entry': EntryWithText | null;
+}
+
+export type CommandName = keyof typeof commands;
+export type Input<N extends CommandName> = z.infer<(typeof commands)[N]>;
+export type Result<N extends CommandName> = N extends keyof Results ? Results[N] : void;
+export type Handlers<Prefix extends string = string> = {
+  [N in CommandName & `${Prefix}.${string}`]: (input: Input<N>) => Result<N> | Promise<Result<N>>;
+};
+
+export interface Notice {
+  id: number;
+  tone: 'info' | 'error';
+  text: string;
+}
+
+/** What the main process wants the window to show, as after `--call`. */
+export interface Focus {
+  server: string;
+  tool?: string;
+  args?: string;
+}
+
+export interface AppState {
+  servers: ServerInfo[];
+  catalogs: Record<string, Catalog>;
+  /** The latest call of each tool. */
+  calls: CallInfo[];
+  stage: { tabs: TabInfo[]; active: number | null };
+  host: { settings: HostSettings; problems: string[]; presets: Settings['presets'] };
+  questions: (Question & { id: number })[];
+  notices: Notice[];
+  /** Grows whenever the stored log changes. */
+  logVersion: number;
+  focus: Focus | null;
+}
+
+/** Both directions carry JSON text: it is quicker to copy than objects are, and has no limit on depth. */
+export interface WindowBridge {
+  /** Resolves to `{value}` or `{error}`. */
+  invoke(name: CommandName, input: string): Promise<string>;
+  /** Each piece of news is a part of the AppState. */
+  listen(listener: (news: string) => void): void;
+  pathOf(file: File): string;
+}

@@ -1,0 +1,10 @@
+// Each of these is stated in docs/limits.md.
+
+/** The largest message taken from a server or a View. */
+export const MAX_FRAME_BYTES = 64 * 2 ** 20;
+
+/** The most of one payload that the window draws. */
+export const PREVIEW_BYTES = 2 ** 20;
+
+/** The most pages followed for one list. */
+export const MAX_LIST_PAGES = 1000;

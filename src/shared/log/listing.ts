@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import type { Entry } from './entry';
+
+export const listingQuerySchema = z.object({
+  /** The file name of a past run or an opened recording. Null is the present run. */
+  run: z.string().nullable(),
+  filter: z.string(),
+  /** Whether identical neighbours share a row. */
+  fold: z.boolean(),
+});
+export type ListingQuery = z.infer<typeof listingQuerySchema>;
+
+export interface Page {
+  /** How many entries match, so far. */
+  count: number;
+  /** How many entries the run has. */
+  total: number;
+  searching: boolean;
+  /** When the run's first entry was written. */
+  origin: number;
+  start: number;
+  rows: Entry[];
+}

@@ -1,0 +1,106 @@
+// Arguments for a tool that nobody gave any: from its schema's defaults and examples, else the simplest valid values.
+import { arrayAt, at, isObject, type JsonObject, objectAt, stringAt } from './json';
+
+const MAX_DEPTH = 8;
+const MAX_LENGTH = 1000;
+
+const FORMATS: Record<string, string> = {
+  'date-time': '2000-01-01T00:00:00Z',
+  date: '2000-01-01',
+  time: '00:00:00Z',
+  duration: 'PT1S',
+  email: 'user@example.invalid',
+  hostname: 'example.invalid',
+  uri: 'https://example.invalid/',
+  url: 'https://example.invalid/',
+  uuid: '00000000-0000-4000-8000-000000000000',
+  ipv4: '127.0.0.1',
+  ipv6: '::1',
+};
+
+export interface Sample {
+  args: JsonObject;
+  /** The arguments for which the schema suggests no value. */
+  guessed: string[];
+}
+
+export function sampleArguments(inputSchema: unknown): Sample {
+  const guessed = new Set<string>();
+
+  /** Follows a local reference, and takes the first branch of a union that is not null. */
+  function resolve(schema: unknown, depth: number): JsonObject {
+    if (!isObject(schema) || depth > MAX_DEPTH) return {};
+    const { $ref, allOf, anyOf, oneOf, ...own } = schema;
+    const path = typeof $ref === 'string' && $ref.startsWith('#') ? $ref.split('/').slice(1) : undefined;
+    const referred = path && at(inputSchema, ...path.map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~')));
+    const branch = arrayAt(anyOf ?? oneOf).find((each) => at(each, 'type') !== 'null');
+    const parts = [
+      ...[referred, branch, ...arrayAt(allOf)].filter(isObject).map((part) => resolve(part, depth + 1)),
+      own,
+    ];
+    return {
+      ...Object.assign({}, ...parts),
+      properties: Object.assign({}, ...parts.map((part) => objectAt(part, 'properties'))),
+      required: parts.flatMap((part) => arrayAt(part, 'required')),
+    };
+  }
+
+  function suggestion(schema: JsonObject): unknown {
+    return [schema.const, schema.default, arrayAt(schema.examples)[0], schema.example].find(
+      (value) => value !== undefined,
+    );
+  }
+
+  function sampleObject(schema: JsonObject, argument: string | undefined, depth: number): JsonObject {
+    const required = arrayAt(schema.required).map(String);
+    const names = new Set([...Object.keys(objectAt(schema, 'properties') ?? {}), ...required]);
+    const pairs = [...names].flatMap((name) => {
+      const property = resolve(at(schema, 'properties', name), 0);
+      const isWanted = required.includes(name) || (suggestion(property) ?? null) !== null;
+      return isWanted && depth < MAX_DEPTH ? [[name, sample(property, argument ?? name, depth + 1)]] : [];
+    });
+    return Object.fromEntries(pairs) as JsonObject;
+  }
+
+  function sample(schema: JsonObject, argument: string, depth: number): unknown {
+    const suggested = suggestion(schema);
+    if (suggested !== undefined) return suggested;
+    const implied = Object.keys(objectAt(schema, 'properties') ?? {}).length > 0 ? 'object' : 'string';
+    const type = [schema.type ?? implied].flat().find((each) => each !== 'null');
+    if (type === 'object') return sampleObject(schema, argument, depth);
+
+    guessed.add(argument);
+    if (arrayAt(schema.enum).length > 0) return arrayAt(schema.enum)[0];
+    if (type === 'number' || type === 'integer') return sampleNumber(schema, type === 'integer');
+    if (type === 'array') {
+      const length = depth < 4 ? Math.min(numberAt(schema, 'minItems') ?? arrayAt(schema.prefixItems).length, 20) : 0;
+      return Array.from({ length }, (_, index) =>
+        sample(resolve(arrayAt(schema.prefixItems)[index] ?? schema.items, 0), argument, depth + 1),
+      );
+    }
+    if (type !== 'string') return type === 'boolean' ? false : null;
+    const text = 'example'.padEnd(Math.min(numberAt(schema, 'minLength') ?? 0, MAX_LENGTH), 'x');
+    return stringAt(FORMATS, String(schema.format)) ?? text.slice(0, numberAt(schema, 'maxLength'));
+  }
+
+  const root = resolve(inputSchema, 0);
+  const whole = suggestion(root);
+  return { args: isObject(whole) ? whole : sampleObject(root, undefined, 0), guessed: [...guessed] };
+}
+
+function numberAt(schema: JsonObject, key: string): number | undefined {
+  return typeof schema[key] === 'number' ? schema[key] : undefined;
+}
+
+function sampleNumber(schema: JsonObject, isInteger: boolean): number {
+  const [above = -Infinity, below = Infinity] = [
+    numberAt(schema, 'exclusiveMinimum'),
+    numberAt(schema, 'exclusiveMaximum'),
+  ];
+  const low = Math.max(numberAt(schema, 'minimum') ?? -Infinity, above);
+  const high = Math.min(numberAt(schema, 'maximum') ?? Infinity, below);
+  const step = numberAt(schema, 'multipleOf') ?? 1;
+  const [first, last] = [Math.ceil(low / step) * step, Math.floor(high / step) * step];
+  const candidates = [step, first, first + step, last, last - step, ...(isInteger ? [] : [(low + high) / 2])];
+  return candidates.find((value) => value >= low && value <= high && value > above && value < below) ?? 0;
+}

@@ -1,0 +1,55 @@
+import { arrayAt, at, stringAt } from '../../shared/json';
+import { MAX_FRAME_BYTES } from '../../shared/limits';
+import { formatBytes } from '../../shared/text';
+import type { Connection } from '../servers/connection';
+import { bytesOf, resultOf } from '../servers/resources';
+import type { User } from './ports';
+
+const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+/** A file name from the last segment of a URI, which cannot name a folder, a device or a hidden file. */
+export function safeFileName(uri: string): string {
+  const path =
+    new URLSearchParams(`p=${uri.replace(/[?#].*$/s, '').replace(/[+&]/g, encodeURIComponent)}`).get('p') ?? '';
+  const name = (path.split(/[\\/]/).findLast(Boolean) ?? '')
+    .replace(/[<>:"|?*\p{Cc}\p{Cf}]/gu, '_')
+    .slice(-120)
+    .replace(/^[.\s]+|[.\s]+$/g, '');
+  return RESERVED_ON_WINDOWS.test(name) ? `_${name}` : name || 'download';
+}
+
+export function isWebUrl(url: string): boolean {
+  return /^https?:$/.test(URL.parse(url)?.protocol ?? '');
+}
+
+/** Saves one item of `ui/download-file`. Throws with the reason when it is not saved. */
+export async function download(
+  item: unknown,
+  connection: Connection,
+  user: User,
+  from: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const uri = stringAt(item, 'resource', 'uri') ?? stringAt(item, 'uri') ?? '';
+  let bytes = bytesOf(at(item, 'resource'));
+  if (!bytes && isWebUrl(uri)) {
+    if ((await user.ask({ kind: 'download', from, url: uri }, signal)) === null) throw new Error('The user declined');
+    bytes = await fetchBytes(uri, signal);
+  }
+  bytes ??= bytesOf(arrayAt(resultOf(await connection.request('resources/read', { uri }, { signal })), 'contents')[0]);
+  if (!bytes) throw new Error(`${uri} has no content`);
+  if (!(await user.saveFile(safeFileName(uri), bytes))) throw new Error('The user declined');
+}
+
+async function fetchBytes(url: string, signal: AbortSignal): Promise<Buffer> {
+  const response = await fetch(url, { signal });
+  if (!response.ok) throw new Error(`${url} answered with HTTP ${response.status}`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    if ((size += chunk.length) > MAX_FRAME_BYTES)
+      throw new Error(`${url} is larger than ${formatBytes(MAX_FRAME_BYTES)}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,116 @@
+import { isVisibleTo } from '../../shared/host/ui-meta';
+import { arrayAt, at, type JsonObject, objectAt, pretty, stringAt } from '../../shared/json';
+import type { Connection } from '../servers/connection';
+import { type Frame, idOf } from '../wire/frame';
+import type { HostServices } from './ports';
+
+const METHODS = new Set([
+  'tools/call',
+  'tools/list',
+  'resources/read',
+  'resources/list',
+  'resources/templates/list',
+  'prompts/list',
+]);
+
+export type RefusalReason = 'visibility' | 'unlisted' | 'declined' | 'capability';
+
+export interface ForwardingPeer {
+  title: string;
+  send(message: JsonObject, request: Frame): void;
+  refuse(request: Frame, reason: RefusalReason, message: string): void;
+}
+
+/**
+ * Passes a View's requests to its own server. It works beside the SDK's bridge, which would check and reshape the
+ * replies: a View must get what its server sent.
+ */
+export class Forwarding {
+  private readonly running = new Map<string | null, AbortController>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly services: HostServices,
+    private readonly view: ForwardingPeer,
+  ) {}
+
+  static handles(method: string): boolean {
+    return METHODS.has(method);
+  }
+
+  async forward(request: Frame): Promise<void> {
+    const cancellation = new AbortController();
+    const { signal } = cancellation;
+    this.running.set(request.entry.id, cancellation);
+    try {
+      const isCall = request.entry.method === 'tools/call';
+      const tool = isCall ? await this.admit(request, signal) : undefined;
+      if (!isCall || tool) await this.relay(request, tool, signal);
+    } finally {
+      this.running.delete(request.entry.id);
+    }
+  }
+
+  cancel(requestId: unknown): void {
+    this.running.get(idOf(requestId))?.abort('Cancelled by the View');
+  }
+
+  close(): void {
+    for (const cancellation of this.running.values()) cancellation.abort('The View was closed');
+  }
+
+  /** The tool that a call may reach, or undefined after refusing it. */
+  private async admit(request: Frame, signal: AbortSignal): Promise<unknown> {
+    const name = stringAt(request.value, 'params', 'name') ?? '';
+    // The server may have added the tool a moment ago.
+    if (!this.connection.find('tools', name)) await this.connection.refresh('tools');
+    const tool = this.connection.find('tools', name);
+    if (!tool) {
+      return this.view.refuse(
+        request,
+        'unlisted',
+        `The host refused to call "${name}": it is not in the server's tools/list`,
+      );
+    }
+    if (!isVisibleTo(tool, 'app')) {
+      const visibility = JSON.stringify(at(tool, '_meta', 'ui', 'visibility'));
+      return this.view.refuse(
+        request,
+        'visibility',
+        `The host refused to call "${name}": its visibility ${visibility} lacks "app"`,
+      );
+    }
+    if (!this.services.settings().askBeforeCalls) return tool;
+    const args = pretty(at(request.value, 'params', 'arguments') ?? {});
+    const answer = await this.services.user.ask({ kind: 'call', from: this.view.title, tool: name, args }, signal);
+    if (answer !== null) return tool;
+    return signal.aborted
+      ? undefined
+      : this.view.refuse(request, 'declined', `The user declined the call to "${name}"`);
+  }
+
+  private async relay(request: Frame, tool: unknown, signal: AbortSignal): Promise<void> {
+    const { method } = request.entry;
+    const params = objectAt(request.value, 'params');
+    const progressToken = at(params, '_meta', 'progressToken');
+    const { reply, failure } = await this.connection.request(method, params, {
+      cause: request.entry,
+      signal,
+      tool,
+      onProgress: (progress) => {
+        if (progressToken === undefined) return;
+        this.view.send({ method: 'notifications/progress', params: { ...progress, progressToken } }, request);
+      },
+    });
+    if (signal.aborted) return;
+
+    const id = at(request.value, 'id');
+    const result = at(reply?.value, 'result');
+    if (result === undefined) {
+      const error = at(reply?.value, 'error') ?? { code: -32603, message: failure ?? 'The reply holds no result' };
+      return this.view.send({ id, error }, request);
+    }
+    const tools = arrayAt(result, 'tools').filter((each) => isVisibleTo(each, 'app'));
+    this.view.send({ id, result: method === 'tools/list' ? { ...(result as object), tools } : result }, request);
+  }
+}

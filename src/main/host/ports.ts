@@ -1,0 +1,71 @@
+// What the host needs from outside. The window and `check` each provide these.
+import type { EventEmitter } from 'node:events';
+import type { Size, Theme } from '../../shared/host/context';
+import type { Permission } from '../../shared/host/csp';
+import type { FrameLayout } from '../../shared/host/relay';
+import type { HostSettings } from '../../shared/host/settings';
+import type { Signal } from '../../shared/host/signals';
+import type { Question } from '../../shared/host/tabs';
+import type { Wire } from '../wire/wire';
+
+export interface ViewDocument {
+  html: Buffer;
+  header: string;
+  reportOnlyHeader?: string | undefined;
+  sandbox: string[];
+  permissions: Permission[];
+  /** Asked before a declared permission is used. */
+  consent(permission: Permission): Promise<boolean>;
+  /** Cuts the View off from the network, whatever its policy allows. */
+  offline?: boolean;
+}
+
+export interface Emulation {
+  theme: Theme;
+  locale: string;
+  timeZone: string;
+  touch: boolean;
+}
+
+export interface SandboxEvents {
+  frame: [text: string];
+  /** The relay page had to turn away this many messages: too many at once, or too large. */
+  refused: [count: number];
+  signal: [signal: Signal];
+  /** The View's document fired `load`. */
+  loaded: [];
+  /** The View is about to reload itself. */
+  reloading: [];
+  health: [state: 'responsive' | 'hung' | 'crashed'];
+  pane: [];
+  dragged: [size: Partial<Size>];
+  'leave-mode': [];
+}
+
+/** A browser surface that holds one View at a time. */
+export interface Sandbox extends EventEmitter<SandboxEvents> {
+  readonly pane: Size;
+  /** Resolves once the document is on its way. */
+  load(document: ViewDocument): Promise<void>;
+  /** Resolves once every message of the old document has been handed over. */
+  unload(): Promise<void>;
+  post(text: string): void;
+  layout(layout: FrameLayout): void;
+  emulate(emulation: Emulation | undefined): void;
+  /** Ends the View's process. */
+  kill(): void;
+  dispose(): void;
+}
+
+export interface User {
+  /** The user's answer, which for a yes-or-no question is empty. Null is a refusal. */
+  ask(question: Question, signal?: AbortSignal): Promise<string | null>;
+  openLink(url: string): Promise<void>;
+  /** False when the user declines. */
+  saveFile(name: string, bytes: Buffer): Promise<boolean>;
+}
+
+export interface HostServices extends Wire {
+  user: User;
+  settings(): HostSettings;
+}

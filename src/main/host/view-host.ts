@@ -1,0 +1,200 @@
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { changedFields } from '../../shared/host/context';
+import type { Policy } from '../../shared/host/csp';
+import { at, isObject, type JsonObject, objectAt } from '../../shared/json';
+import { type Entry, isReply } from '../../shared/log/entry';
+import { IDENTITY } from '../identity';
+import type { Source } from '../log/log';
+import type { Connection } from '../servers/connection';
+import { NEVER } from '../wire/clock';
+import { envelope, type Frame, idOf } from '../wire/frame';
+import { Tap } from '../wire/tap';
+import { capabilityFor, hostCapabilities } from './capabilities';
+import { Forwarding, type RefusalReason } from './forwarding';
+import type { HostServices } from './ports';
+import { answerViewRequests, type ViewOwner } from './view-requests';
+import { ViewTools } from './view-tools';
+
+const TEARDOWN_MS = 1500;
+const REFUSAL_CODES: Record<RefusalReason, number> = {
+  capability: -32601,
+  visibility: -32602,
+  unlisted: -32602,
+  declined: -32000,
+};
+
+export interface ViewHostOptions {
+  source: Source;
+  owner: ViewOwner;
+  connection: Connection;
+  policy: Policy;
+  post(text: string): void;
+}
+
+/** The host's side of the protocol, for one document of one View. */
+export class ViewHost {
+  readonly tap: Tap;
+  readonly tools: ViewTools;
+  state: 'waiting' | 'answered' | 'initialized' | 'closed' = 'waiting';
+  private readonly bridge: AppBridge;
+  private readonly transport: Transport;
+  private readonly forwarding: Forwarding;
+  private readonly handshake = Promise.withResolvers<void>();
+  /** The context as the View knows it. */
+  private told: JsonObject = {};
+
+  constructor(
+    private readonly services: HostServices,
+    private readonly options: ViewHostOptions,
+  ) {
+    const { source, owner, connection, policy } = options;
+    const { log, interceptor, clock, settings } = services;
+    this.tap = new Tap(log, interceptor, source, {
+      out: ({ text }) => options.post(text),
+      in: (frame) => this.receive(frame),
+    });
+    this.forwarding = new Forwarding(connection, services, {
+      title: owner.title,
+      send: (message, request) => this.send(message, request.entry),
+      refuse: (request, reason, message) => this.refuse(request, reason, message),
+    });
+
+    // With no client: given one, the bridge would forward calls itself, and ignore visibility.
+    const capabilities = hostCapabilities(connection.handshake?.capabilities ?? {}, policy, settings().disabled);
+    this.bridge = new AppBridge(null, IDENTITY, capabilities, { hostContext: { viewState: owner.viewState } });
+    answerViewRequests(this.bridge, owner, connection, services, (message) => this.warn('declined', message));
+    this.tools = new ViewTools(this.bridge, clock, (warning) => {
+      if (warning && this.state !== 'closed') this.warn('view-tools', warning);
+      owner.changed();
+    });
+    this.transport = {
+      start: async () => undefined,
+      send: async (message) => this.sendForBridge(message),
+      close: async () => this.transport.onclose?.(),
+    };
+    void this.bridge.connect(this.transport);
+    connection.on('notification', this.relayListChange);
+  }
+
+  /** Never resolves for a View that does not finish its handshake. */
+  get initialized(): Promise<void> {
+    return this.handshake.promise;
+  }
+
+  get appCapabilities(): ReturnType<AppBridge['getAppCapabilities']> {
+    return this.bridge.getAppCapabilities();
+  }
+
+  /** Nothing goes to a View before it says that it is ready, or after it is closed. */
+  notify(method: string, params: unknown, cause?: Entry): void {
+    if (this.state === 'initialized') this.send({ method, params }, cause);
+  }
+
+  /** Tells the View what changed in its context since it was last told. */
+  syncContext(): void {
+    if (this.state !== 'initialized') return;
+    const context = this.options.owner.context();
+    const changes = changedFields(this.told, context);
+    this.told = context;
+    if (Object.keys(changes).length > 0) this.notify('ui/notifications/host-context-changed', changes);
+  }
+
+  /** Warns the View that it is about to go. Any reply, or a short silence, counts as done. */
+  async tearDown(reason: string): Promise<void> {
+    if (this.state !== 'initialized') return;
+    const reply = this.bridge.teardownResource({ reason }, { timeout: NEVER }).catch(() => undefined);
+    await this.services.clock.within(TEARDOWN_MS, reply);
+  }
+
+  close(): void {
+    this.state = 'closed';
+    this.options.connection.off('notification', this.relayListChange);
+    this.forwarding.close();
+    this.tap.close();
+    void this.bridge.close();
+  }
+
+  private receive(frame: Frame): void {
+    const { kind, method } = frame.entry;
+    if (kind === 'invalid') return;
+    if (isReply(frame.entry))
+      return this.toBridge(method.startsWith('tools/') ? this.tools.intercept(frame) : frame.value);
+
+    const capability = capabilityFor(method);
+    if (capability && this.services.settings().disabled.includes(capability)) {
+      return this.refuse(frame, 'capability', `The host does not offer ${capability}, which ${method} needs`);
+    }
+    if (kind === 'request' && Forwarding.handles(method)) return void this.forwarding.forward(frame);
+
+    switch (method) {
+      case 'ui/notifications/initialized':
+        return this.finishHandshake();
+      case 'notifications/tools/list_changed':
+        return this.listViewTools();
+      case 'notifications/cancelled':
+        this.forwarding.cancel(at(frame.value, 'params', 'requestId'));
+        return this.toBridge(frame.value);
+      case 'ui/message':
+        return this.toBridge(withContentList(frame.value as JsonObject));
+      default:
+        return this.toBridge(frame.value);
+    }
+  }
+
+  /** An `initialized` that follows a refused `ui/initialize`, or none, does not count. */
+  private finishHandshake(): void {
+    if (this.state !== 'answered') return;
+    this.state = 'initialized';
+    this.toBridge({ jsonrpc: '2.0', method: 'ui/notifications/initialized' });
+    this.options.owner.changed();
+    this.handshake.resolve();
+    this.listViewTools();
+  }
+
+  private listViewTools(): void {
+    if (this.state === 'initialized' && this.appCapabilities?.tools) void this.tools.refresh();
+  }
+
+  private toBridge(message: unknown): void {
+    this.transport.onmessage?.(message as JSONRPCMessage);
+  }
+
+  private sendForBridge(message: JsonObject): void {
+    const result = objectAt(message, 'result');
+    if (!result || this.tap.pairing.request('in', idOf(message.id))?.method !== 'ui/initialize')
+      return this.send(message);
+    // The context is put in here, since the bridge would announce changes to it before the handshake.
+    this.told = this.options.owner.context();
+    if (this.state === 'waiting') this.state = 'answered';
+    this.send({ ...message, result: { ...result, hostContext: { ...this.told, ...objectAt(result, 'hostContext') } } });
+  }
+
+  private send(message: JsonObject, cause?: Entry): void {
+    if (this.state !== 'closed')
+      this.tap.pass('out', envelope(message), { cause, value: { jsonrpc: '2.0', ...message } });
+  }
+
+  private refuse({ entry, value }: Frame, reason: RefusalReason, message: string): void {
+    const draft = { kind: 'event', method: 'refused', summary: message, status: 'warning', cause: entry } as const;
+    this.services.log.record(this.tap.source, draft, { message, reason, method: entry.method, name: entry.summary });
+    if (entry.kind === 'request') this.send({ id: at(value, 'id'), error: { code: REFUSAL_CODES[reason], message } });
+  }
+
+  private warn(label: string, message: string): void {
+    this.services.log.event(this.tap.source, label, message, {}, 'warning');
+  }
+
+  private readonly relayListChange = ({ entry }: Frame): void => {
+    const list = /^notifications\/(tools|resources|prompts)\/list_changed$/.exec(entry.method)?.[1];
+    const capability = capabilityFor(`${list}/list`);
+    if (list && !(capability && this.services.settings().disabled.includes(capability)))
+      this.notify(entry.method, {}, entry);
+  };
+}
+
+/** The spec gives `ui/message` one content block, and the SDK a list of them. */
+function withContentList(message: JsonObject): JsonObject {
+  const params = objectAt(message, 'params');
+  return isObject(params?.content) ? { ...message, params: { ...params, content: [params.content] } } : message;
+}

@@ -1,0 +1,79 @@
+import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { z } from 'zod';
+import { at, type JsonObject } from '../../shared/json';
+import type { Listed } from '../../shared/servers';
+import { formatBytes, messageOf } from '../../shared/text';
+import type { Outcome } from '../servers/exchanges';
+import { readList } from '../servers/lists';
+import { resultOf } from '../servers/resources';
+import { resultProblems } from '../servers/validation';
+import { type Clock, NEVER } from '../wire/clock';
+import type { Frame } from '../wire/frame';
+
+const LIMITS = { tools: 50, callMs: 30_000, resultBytes: 10 * 2 ** 20, refreshMs: 250 };
+
+/** The tools that a View provides. They live as long as its document. */
+export class ViewTools {
+  listed: Listed[] = [];
+  private refreshing = false;
+  private isStale = false;
+  private readonly replies = new Map<string | null, Frame>();
+
+  constructor(
+    private readonly bridge: AppBridge,
+    private readonly clock: Clock,
+    private readonly changed: (warning?: string) => void,
+  ) {}
+
+  /** Reads the list, and no more often than a few times a second, however often the View announces changes. */
+  async refresh(): Promise<void> {
+    this.isStale = true;
+    if (this.refreshing) return;
+    this.refreshing = true;
+    while (this.isStale) {
+      this.isStale = false;
+      const { items, error } = await readList('tools', (method, params) => this.request(method, params));
+      this.listed = items.slice(0, LIMITS.tools);
+      const excess =
+        items.length > LIMITS.tools
+          ? `Only the first ${LIMITS.tools} of its ${items.length} tools are taken`
+          : undefined;
+      this.changed(error ? `The View declares tools, but tools/list failed: ${error}` : excess);
+      await this.clock.sleep(LIMITS.refreshMs);
+    }
+    this.refreshing = false;
+  }
+
+  async call(name: string, args: JsonObject): Promise<{ result: unknown; problems: string[] }> {
+    if (!this.listed.some(({ key }) => key === name)) throw new Error(`The View has no tool "${name}".`);
+    const outcome = await this.request('tools/call', { name, arguments: args });
+    if ((outcome.reply?.entry.size ?? 0) > LIMITS.resultBytes) {
+      throw new Error(`The result is larger than ${formatBytes(LIMITS.resultBytes)}. It is in the log.`);
+    }
+    return { result: resultOf(outcome), problems: outcome.reply ? resultProblems(outcome.reply) : [] };
+  }
+
+  /** Takes note of a reply from the View, and gives what the bridge should see: a result that points back to it. */
+  intercept(frame: Frame): JsonObject {
+    this.replies.set(frame.entry.id, frame);
+    return { jsonrpc: '2.0', id: at(frame.value, 'id'), result: { replyId: frame.entry.id } };
+  }
+
+  private async request(method: string, params?: JsonObject): Promise<Outcome> {
+    const expiry = new AbortController();
+    const timer = this.clock.after(LIMITS.callMs, () =>
+      expiry.abort(`The View did not answer in ${LIMITS.callMs / 1000} s`),
+    );
+    try {
+      const options = { timeout: NEVER, signal: expiry.signal };
+      const { replyId } = await this.bridge.request({ method, params }, z.object({ replyId: z.string() }), options);
+      const reply = this.replies.get(replyId) as Frame;
+      this.replies.delete(replyId);
+      return { reply };
+    } catch (error) {
+      return { failure: messageOf(expiry.signal.reason ?? error) };
+    } finally {
+      timer.cancel();
+    }
+  }
+}

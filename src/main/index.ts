@@ -1,0 +1,22 @@
+import { resolve } from 'node:path';
+import { app } from 'electron';
+import { parseArguments } from './cli/arguments';
+import { runWindow } from './window/run';
+
+// The launcher passes the arguments in the environment. Started any other way, they are among Chromium's.
+const { VIEWFINDER_ARGV, VIEWFINDER_HOME } = process.env;
+const ownArguments = (): string[] =>
+  process.argv.slice(
+    process.defaultApp ? process.argv.findIndex((word, index) => index > 0 && !word.startsWith('-')) + 1 : 1,
+  );
+const invocation = parseArguments(
+  VIEWFINDER_ARGV ? (JSON.parse(VIEWFINDER_ARGV) as string[]) : ownArguments(),
+  process.cwd(),
+);
+
+if (VIEWFINDER_HOME) app.setPath('userData', resolve(VIEWFINDER_HOME));
+// A View's policy is the subject under test, so Electron's advice about it would only be noise in the log.
+process.env.ELECTRON_DISABLE_SECURITY_WARNINGS = '1';
+
+if (invocation.form === 'exit') app.exit(invocation.code);
+else void runWindow(invocation);

@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { app } from 'electron';
+import type { StdioTarget } from '../shared/servers';
+
+/** The built app. */
+export const OUT = join(app.getAppPath(), 'out');
+
+export const LOG_WORKER = join(OUT, 'main/log-worker.js');
+
+export const ICON = join(app.getAppPath(), 'resources/icon.png');
+
+/** The demo server runs on Electron's own Node, so it needs none on PATH. */
+export const DEMO_SERVER: StdioTarget = {
+  type: 'stdio',
+  command: process.execPath,
+  args: [join(OUT, 'main/demo-server.js')],
+  env: { ELECTRON_RUN_AS_NODE: '1' },
+};

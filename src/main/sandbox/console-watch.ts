@@ -1,0 +1,132 @@
+// Turns a View's console lines, exceptions and CSP violations, as CDP reports them, into signals.
+import type { Signal, SourceLocation, Violation } from '../../shared/host/signals';
+import { clip } from '../../shared/text';
+import type { Cdp } from './cdp';
+
+const MAX_TEXT = 100_000;
+
+export interface Position {
+  url?: string;
+  lineNumber?: number;
+  columnNumber?: number;
+}
+export interface StackTrace {
+  callFrames: Position[];
+}
+interface Preview {
+  subtype?: string;
+  overflow: boolean;
+  properties: { name: string; type: string; value?: string }[];
+}
+interface RemoteObject {
+  type: string;
+  subtype?: string;
+  value?: unknown;
+  description?: string;
+  preview?: Preview;
+}
+interface ExceptionDetails extends Position {
+  text: string;
+  exception?: RemoteObject;
+  stackTrace?: StackTrace;
+}
+interface CspDetails {
+  violatedDirective: string;
+  contentSecurityPolicyViolationType: string;
+  blockedURL?: string;
+  isReportOnly: boolean;
+  sourceCodeLocation?: Position;
+}
+
+export interface Watcher {
+  /** Whether a CDP session is the View's own. */
+  isView(session: string): boolean;
+  isViewDocument(url: string): boolean;
+  emit(signal: Signal): void;
+}
+
+const BLOCKED: Record<string, Violation['blocked']> = {
+  kURLViolation: 'url',
+  kEvalViolation: 'eval',
+  kWasmEvalViolation: 'wasm',
+  kInlineViolation: 'inline',
+};
+
+export function locate(position: Position | undefined, { isViewDocument }: Watcher): SourceLocation | undefined {
+  if (!position?.url || position.lineNumber === undefined) return undefined;
+  const url = isViewDocument(position.url) ? '' : clip(position.url, 500);
+  return { url, line: position.lineNumber + 1, column: (position.columnNumber ?? 0) + 1 };
+}
+
+export function watchConsole(cdp: Cdp, watcher: Watcher): void {
+  const on = <P>(method: string, toSignal: (params: P) => Signal | undefined): void =>
+    cdp.on<P>(method, (params, session) => {
+      const signal = watcher.isView(session) ? toSignal(params) : undefined;
+      if (signal) watcher.emit(signal);
+    });
+
+  on<{ type: string; args: RemoteObject[]; stackTrace?: StackTrace }>('Runtime.consoleAPICalled', (call) => ({
+    type: 'console',
+    author: 'view',
+    level: call.type,
+    text: clip(formatArguments(call.args), MAX_TEXT),
+    source: locate(call.stackTrace?.callFrames[0], watcher),
+  }));
+
+  on<{ exceptionDetails: ExceptionDetails }>('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {
+    const [text = '', ...stack] = (details.exception ? show(details.exception) : details.text).split(/\n\s+(?=at )/);
+    return {
+      type: 'exception',
+      text: clip(text.trim(), MAX_TEXT),
+      stack: stack.join('\n') || undefined,
+      rejection: details.text.includes('in promise'),
+      source: locate(details.stackTrace?.callFrames[0], watcher) ?? locate(details, watcher),
+    };
+  });
+
+  on<{ entry: Position & { source: string; level: string; text: string; stackTrace?: StackTrace } }>(
+    'Log.entryAdded',
+    ({ entry }) => {
+      // Failed loads and CSP violations have entries of their own, which say more.
+      if (entry.source === 'network' || /violates the following Content Security Policy/.test(entry.text))
+        return undefined;
+      const source = locate(entry.stackTrace?.callFrames[0] ?? entry, watcher);
+      return { type: 'console', author: 'browser', level: entry.level, text: clip(entry.text, MAX_TEXT), source };
+    },
+  );
+
+  on<{ issue: { details: { contentSecurityPolicyIssueDetails?: CspDetails } } }>('Audits.issueAdded', ({ issue }) => {
+    const details = issue.details.contentSecurityPolicyIssueDetails;
+    return (
+      details && {
+        type: 'csp',
+        directive: details.violatedDirective,
+        blocked: BLOCKED[details.contentSecurityPolicyViolationType] ?? 'other',
+        url: details.blockedURL || undefined,
+        enforced: !details.isReportOnly,
+        source: locate(details.sourceCodeLocation, watcher),
+      }
+    );
+  });
+}
+
+function formatArguments(args: RemoteObject[]): string {
+  const [first, ...rest] = args;
+  if (first?.type !== 'string') return args.map(show).join(' ');
+  const lead = show(first).replace(/%[sdifoOc]/g, (placeholder) => {
+    const next = rest.shift();
+    return !next ? placeholder : placeholder === '%c' ? '' : show(next);
+  });
+  return [lead, ...rest.map(show)].join(' ');
+}
+
+function show({ type, subtype, value, description, preview }: RemoteObject): string {
+  if (!preview || (subtype && subtype !== 'array') || type !== 'object') return description ?? String(value);
+  const isList = subtype === 'array';
+  const parts = preview.properties.map((property) => {
+    const shown = property.type === 'string' ? JSON.stringify(property.value) : (property.value ?? property.type);
+    return isList ? shown : `${property.name}: ${shown}`;
+  });
+  const inside = [...parts, ...(preview.overflow ? ['…'] : [])].join(', ');
+  return isList ? `[${inside}]` : `{${inside}}`;
+}

@@ -1,0 +1,93 @@
+// What Electron itself must refuse a View, behind the iframe's sandbox: windows, navigation, downloads and devices.
+import type { Session, WebContents } from 'electron';
+import type { Permission } from '../../shared/host/csp';
+import type { Signal } from '../../shared/host/signals';
+import type { ViewDocument } from '../host/ports';
+import { type Origins, RELAY_URL } from './origins';
+
+interface Guarded {
+  origins: Origins;
+  document(): ViewDocument | undefined;
+  emit(signal: Signal): void;
+}
+
+const guarded = new Map<number, Guarded & { allowed: Set<Permission> }>();
+const guardedSessions = new WeakSet<Session>();
+
+export function guard(contents: WebContents, subject: Guarded): void {
+  const { id } = contents;
+  guarded.set(id, { ...subject, allowed: new Set(['clipboardWrite']) });
+  contents.once('destroyed', () => guarded.delete(id));
+  guardSession(contents.session);
+
+  contents.setWindowOpenHandler(({ url }) => {
+    subject.emit({ type: 'blocked', action: 'pop-up', url });
+    return { action: 'deny' };
+  });
+  contents.on('will-frame-navigate', (event) => {
+    const { origins } = subject;
+    const isInsideView = Boolean(event.frame?.parent?.parent);
+    const isOurs = !event.isMainFrame && (origins.isViewDocument(event.url) || event.url === origins.blankUrl);
+    // The View's own policy decides about frames inside it.
+    if (isOurs || (isInsideView && !event.url.startsWith(RELAY_URL))) return;
+    event.preventDefault();
+    subject.emit({ type: 'blocked', action: 'navigation', url: event.url });
+  });
+  contents.on('will-prevent-unload', (event) => event.preventDefault());
+  contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
+}
+
+/** Electron grants every permission until both handlers are set. */
+function guardSession(session: Session): void {
+  if (guardedSessions.has(session)) return;
+  guardedSessions.add(session);
+  session.setSpellCheckerEnabled(false);
+
+  session.setPermissionCheckHandler((contents, name, _origin, { mediaType }) => {
+    const subject = contents ? guarded.get(contents.id) : undefined;
+    const needed = permissionsFor(name, mediaType ? [mediaType] : []);
+    const declared = subject?.document()?.permissions ?? [];
+    return needed.length > 0 && needed.every((each) => declared.includes(each) && subject?.allowed.has(each));
+  });
+  session.setPermissionRequestHandler((contents, name, respond, details) => {
+    const needed = permissionsFor(name, ('mediaTypes' in details && details.mediaTypes) || []);
+    void decide(guarded.get(contents.id), name, needed).then(respond);
+  });
+
+  session.on('will-download', (event, item, contents) => {
+    const subject = guarded.get(contents.id);
+    if (subject?.document()?.sandbox.includes('allow-downloads')) return;
+    subject?.emit({ type: 'blocked', action: 'download', url: item.getURL() });
+    event.preventDefault();
+  });
+  session.webRequest.onBeforeRequest(({ url, webContentsId }, respond) => {
+    const subject = guarded.get(webContentsId ?? -1);
+    const isLocal =
+      url.startsWith(RELAY_URL) || (subject && url.startsWith(subject.origins.viewUrl)) || url.startsWith('devtools:');
+    respond({ cancel: !isLocal && subject?.document()?.offline === true });
+  });
+}
+
+async function decide(subject: ReturnType<typeof guarded.get>, name: string, needed: Permission[]): Promise<boolean> {
+  const document = subject?.document();
+  if (!subject || !document) return false;
+  const verdict = (granted: boolean, reason: string): boolean => {
+    subject.emit({ type: 'permission', permission: needed.join(' and ') || name, granted, reason });
+    return granted;
+  };
+  if (needed.length === 0) return verdict(false, 'no View can have it');
+  if (!needed.every((each) => document.permissions.includes(each)))
+    return verdict(false, 'the resource does not declare it');
+  for (const permission of needed) {
+    if (!subject.allowed.has(permission) && !(await document.consent(permission)))
+      return verdict(false, 'the user declined');
+    subject.allowed.add(permission);
+  }
+  return verdict(true, 'the resource declares it');
+}
+
+function permissionsFor(name: string, mediaTypes: string[]): Permission[] {
+  if (name === 'clipboard-sanitized-write') return ['clipboardWrite'];
+  if (name === 'geolocation') return ['geolocation'];
+  return name === 'media' ? mediaTypes.map((type) => (type === 'video' ? 'camera' : 'microphone')) : [];
+}

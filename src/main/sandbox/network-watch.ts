@@ -1,0 +1,114 @@
+import type { NetworkExchange } from '../../shared/host/signals';
+import { maskSecrets, maskUrl } from '../../shared/secrets';
+import { clip } from '../../shared/text';
+import type { Cdp } from './cdp';
+import { locate, type Position, type StackTrace, type Watcher } from './console-watch';
+
+/** A request that is open for this long is logged as open, and again when it ends. */
+const SLOW_MS = 3000;
+
+type HeaderMap = Record<string, string>;
+type Initiator = Position & { stack?: StackTrace };
+interface HttpResponse {
+  status: number;
+  headers: HeaderMap;
+}
+interface RequestSent {
+  requestId: string;
+  type?: string;
+  request: { method: string; url: string; headers: HeaderMap; postData?: string };
+  initiator?: Initiator;
+  redirectResponse?: HttpResponse;
+}
+interface LoadingFailed {
+  errorText: string;
+  canceled?: boolean;
+  blockedReason?: string;
+  corsErrorStatus?: { corsError: string };
+}
+
+/** Turns a View's network requests, as CDP reports them, into one signal each. */
+export class NetworkWatch {
+  private readonly open = new Map<string, { exchange: NetworkExchange; started: number; slow: NodeJS.Timeout }>();
+
+  constructor(
+    cdp: Cdp,
+    private readonly watcher: Watcher,
+    private readonly viewUrl: string,
+  ) {
+    const on = <P>(name: string, listener: (params: P & { requestId: string }) => void): void =>
+      cdp.on<P & { requestId: string }>(
+        `Network.${name}`,
+        (params, session) => watcher.isView(session) && listener(params),
+      );
+    const responseFacts = ({ status, headers }: HttpResponse): Partial<NetworkExchange> => ({
+      status,
+      responseHeaders: maskSecrets(Object.entries(headers)),
+    });
+
+    on<RequestSent>('requestWillBeSent', (sent) => {
+      if (sent.redirectResponse) this.finish(sent.requestId, responseFacts(sent.redirectResponse));
+      this.begin(sent);
+    });
+    on<{ response: HttpResponse }>('responseReceived', ({ requestId, response }) => {
+      Object.assign(this.open.get(requestId)?.exchange ?? {}, responseFacts(response));
+    });
+    on<{ encodedDataLength: number }>('loadingFinished', (end) =>
+      this.finish(end.requestId, { bytes: end.encodedDataLength }),
+    );
+    on<LoadingFailed>('loadingFailed', ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) =>
+      this.finish(requestId, {
+        error: errorText || 'failed',
+        canceled,
+        blockedReason,
+        corsError: corsErrorStatus?.corsError,
+      }),
+    );
+
+    on<{ url: string; initiator?: Initiator }>('webSocketCreated', ({ requestId, url, initiator }) =>
+      this.begin({ requestId, type: 'WebSocket', request: { method: 'GET', url, headers: {} }, initiator }),
+    );
+    on<{ response: HttpResponse }>('webSocketHandshakeResponseReceived', ({ requestId, response }) =>
+      this.finish(requestId, responseFacts(response)),
+    );
+    on<{ errorMessage: string }>('webSocketFrameError', (failed) =>
+      this.finish(failed.requestId, { error: failed.errorMessage }),
+    );
+    on('webSocketClosed', ({ requestId }) => this.finish(requestId, { canceled: true }));
+  }
+
+  /** How many requests have had no response yet. */
+  get waiting(): number {
+    return [...this.open.values()].filter(({ exchange }) => exchange.status === undefined).length;
+  }
+
+  /** Logs what is still open when the document goes. */
+  abandon(): void {
+    for (const id of this.open.keys()) this.finish(id, { canceled: true });
+  }
+
+  private begin({ requestId, type = 'Other', request, initiator }: RequestSent): void {
+    if (type === 'Document' && this.watcher.isViewDocument(request.url)) return;
+    if (/^(data|blob):/.test(request.url)) return;
+    const exchange: NetworkExchange = {
+      type: 'network',
+      method: request.method,
+      url: maskUrl(clip(request.url, 4000)),
+      resourceType: type,
+      ownOrigin: request.url.startsWith(this.viewUrl),
+      requestHeaders: maskSecrets(Object.entries(request.headers)),
+      postData: request.postData,
+      source: locate(initiator?.stack?.callFrames[0] ?? initiator, this.watcher),
+    };
+    const slow = setTimeout(() => this.watcher.emit({ ...exchange, pending: true }), SLOW_MS);
+    this.open.set(requestId, { exchange, started: performance.now(), slow });
+  }
+
+  private finish(id: string, facts: Partial<NetworkExchange>): void {
+    const request = this.open.get(id);
+    if (!request) return;
+    this.open.delete(id);
+    clearTimeout(request.slow);
+    this.watcher.emit({ ...request.exchange, ...facts, duration: performance.now() - request.started });
+  }
+}

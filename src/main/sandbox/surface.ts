@@ -1,0 +1,258 @@
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import type { NativeImage, Rectangle, WebContents, WebPreferences } from 'electron';
+import type { Size } from '../../shared/host/context';
+import { PERMISSION_FEATURES } from '../../shared/host/csp';
+import { type FrameLayout, RELAY_CHANNEL, type RelayCommand, type RelayEvent } from '../../shared/host/relay';
+import type { Signal } from '../../shared/host/signals';
+import { sameJson } from '../../shared/json';
+import type { Emulation, Sandbox, SandboxEvents, ViewDocument } from '../host/ports';
+import { OUT } from '../paths';
+import { Cdp, PAGE_SESSION } from './cdp';
+import { watchConsole } from './console-watch';
+import { applyEmulation } from './emulation';
+import { guard } from './guards';
+import { NetworkWatch } from './network-watch';
+import { Origins, RELAY_URL } from './origins';
+
+const HEARTBEAT = { everyMs: 1000, missedWhenHung: 3 };
+
+export function surfacePreferences(partition: string): WebPreferences {
+  return {
+    partition,
+    preload: join(OUT, 'preload/relay.cjs'),
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    spellcheck: false,
+    backgroundThrottling: false,
+    focusOnNavigation: false,
+  };
+}
+
+/** A relay page with a View in its iframe. The subclasses differ only in where the page is drawn. */
+export abstract class Surface extends EventEmitter<SandboxEvents> implements Sandbox {
+  abstract readonly pane: Size;
+  protected currentLayout: FrameLayout | undefined;
+  private readonly cdp: Cdp;
+  private readonly origins: Origins;
+  private readonly network: NetworkWatch;
+  private relayReady: Promise<void>;
+  private waiting: { type: RelayEvent['type']; resolve(): void } | undefined;
+  private document: ViewDocument | undefined;
+  /** `serving` lasts from our navigation until the frame asks for the document. */
+  private phase: 'empty' | 'preparing' | 'serving' | 'running' = 'empty';
+  private view: { session: string; ready: Promise<unknown> } | undefined;
+  private emulation: Emulation | undefined;
+  private missedBeats = 0;
+  private readonly heartbeat = setInterval(() => this.beat(), HEARTBEAT.everyMs);
+
+  /** @param key names the View's origin */
+  constructor(
+    readonly contents: WebContents,
+    key: string,
+  ) {
+    super();
+    this.cdp = new Cdp(contents);
+    this.origins = new Origins(this.cdp, key, () => this.serveDocument());
+    const emit = (signal: Signal): void => void this.emit('signal', signal);
+    const watcher = {
+      isView: (session: string) => session === this.view?.session && this.phase === 'running',
+      isViewDocument: (url: string) => this.origins.isViewDocument(url),
+      emit,
+    };
+    watchConsole(this.cdp, watcher);
+    this.network = new NetworkWatch(this.cdp, watcher, this.origins.viewUrl);
+    guard(contents, { origins: this.origins, document: () => this.document, emit });
+
+    this.cdp.on<{ sessionId: string; targetInfo: { type: string } }>('Target.attachedToTarget', (target, parent) => {
+      if (parent === PAGE_SESSION && target.targetInfo.type === 'iframe') this.adopt(target.sessionId);
+    });
+    this.cdp.on('Inspector.targetCrashed', (_params, session) => watcher.isView(session) && this.crashed());
+    contents.on('render-process-gone', () => {
+      this.crashed();
+      this.relayReady = this.openRelay();
+    });
+    contents.ipc.on(RELAY_CHANNEL, (event, message: RelayEvent) => {
+      if (event.senderFrame === contents.mainFrame) this.receive(message);
+    });
+    this.relayReady = this.openRelay();
+  }
+
+  /** How many of the View's network requests have had no response yet. */
+  get waitingRequests(): number {
+    return this.network.waiting;
+  }
+
+  async load(document: ViewDocument): Promise<void> {
+    this.document = document;
+    await this.relayReady;
+    if (this.document !== document) return;
+    this.phase = 'preparing';
+    this.view = undefined;
+    const allow = document.permissions.map((name) => `${PERMISSION_FEATURES[name]} *`).join('; ');
+    await this.command(
+      { type: 'mount', url: this.origins.blankUrl, sandbox: document.sandbox.join(' '), allow },
+      'loaded',
+    );
+    await this.viewReady();
+    if (this.document !== document) return;
+    this.phase = 'serving';
+    this.send({ type: 'navigate', url: this.origins.viewUrl });
+  }
+
+  async unload(): Promise<void> {
+    this.document = undefined;
+    await this.relayReady;
+    await this.command({ type: 'unmount' }, 'unmounted');
+    this.network.abandon();
+    this.phase = 'empty';
+  }
+
+  post(text: string): void {
+    this.send({ type: 'post', text });
+  }
+
+  layout(layout: FrameLayout): void {
+    if (sameJson(layout, this.currentLayout)) return;
+    this.currentLayout = layout;
+    this.send({ type: 'layout', layout });
+  }
+
+  emulate(emulation: Emulation | undefined): void {
+    if (sameJson(emulation, this.emulation)) return;
+    this.emulation = emulation;
+    if (this.view) void this.emulateIn(this.view.session);
+  }
+
+  /** Runs an expression in the View's document. */
+  async evaluate<T>(expression: string): Promise<T> {
+    if (!this.view || this.phase !== 'running') throw new Error('The View is not running.');
+    const params = { expression, returnByValue: true, awaitPromise: true, silent: true };
+    type Evaluated = { result: { value: T; description?: string }; exceptionDetails?: object };
+    const { result, exceptionDetails } = await this.cdp.send<Evaluated>(this.view.session, 'Runtime.evaluate', params);
+    if (exceptionDetails) throw new Error(result.description);
+    return result.value;
+  }
+
+  /** A picture of as much of the View's frame as the pane shows. */
+  async capture(): Promise<NativeImage> {
+    const expression = `(() => {
+      const { left, top, right, bottom } = document.getElementById('stage').getBoundingClientRect();
+      const { clientWidth, clientHeight } = document.documentElement;
+      return [Math.max(0, left), Math.max(0, top), Math.min(clientWidth, right), Math.min(clientHeight, bottom)];
+    })()`;
+    const edges = (await this.contents.executeJavaScript(expression)) as number[];
+    const [x = 0, y = 0, right = 0, bottom = 0] = edges.map((edge) => Math.round(edge * this.contents.getZoomFactor()));
+    const area: Rectangle = { x, y, width: Math.max(1, right - x), height: Math.max(1, bottom - y) };
+    return this.contents.capturePage(area);
+  }
+
+  kill(): void {
+    const { mainFrame } = this.contents;
+    const pid = mainFrame.frames[0]?.osProcessId;
+    if (pid && pid > 0 && pid !== mainFrame.osProcessId) process.kill(pid, 'SIGKILL');
+  }
+
+  dispose(): void {
+    clearInterval(this.heartbeat);
+    this.removeAllListeners();
+    this.network.abandon();
+    this.document = undefined;
+    this.waiting?.resolve();
+    // Closing with DevTools open can take the whole app down.
+    if (!this.contents.isDestroyed()) this.contents.closeDevTools();
+  }
+
+  private async openRelay(): Promise<void> {
+    try {
+      // CDP needs a live page before it takes commands.
+      await this.contents.loadURL('about:blank');
+      await Promise.all([
+        this.origins.serveIn(PAGE_SESSION),
+        // Waiting for the debugger at the start hangs the frame, hence the empty page in `load`.
+        this.cdp.send(PAGE_SESSION, 'Target.setAutoAttach', {
+          autoAttach: true,
+          flatten: true,
+          waitForDebuggerOnStart: false,
+        }),
+      ]);
+      await this.contents.loadURL(RELAY_URL);
+      if (this.currentLayout) this.send({ type: 'layout', layout: this.currentLayout });
+    } catch {
+      this.emit('health', 'crashed');
+    }
+  }
+
+  private adopt(session: string): void {
+    const domains = ['Runtime', 'Log', 'Audits', 'Network', 'Inspector'];
+    const ready = Promise.allSettled([
+      this.origins.serveIn(session),
+      ...domains.map((domain) => this.cdp.send(session, `${domain}.enable`)),
+      this.emulateIn(session),
+    ]);
+    this.view = { session, ready };
+    this.missedBeats = 0;
+  }
+
+  private async viewReady(): Promise<void> {
+    await this.view?.ready;
+  }
+
+  private emulateIn(session: string): Promise<void> {
+    return applyEmulation(this.cdp, session, this.contents.getUserAgent(), this.emulation);
+  }
+
+  private serveDocument(): ViewDocument | undefined {
+    if (this.phase === 'running') this.emit('reloading');
+    else if (this.phase !== 'serving') return undefined;
+    this.phase = 'running';
+    return this.document;
+  }
+
+  private beat(): void {
+    if (this.phase !== 'running') return;
+    if (this.missedBeats++ === HEARTBEAT.missedWhenHung) this.emit('health', 'hung');
+    if (this.missedBeats > 1) return;
+    const answered = (): void => {
+      this.missedBeats = 0;
+      this.emit('health', 'responsive');
+    };
+    this.evaluate('0').then(answered, answered);
+  }
+
+  private crashed(): void {
+    this.phase = 'empty';
+    this.waiting?.resolve();
+    this.emit('health', 'crashed');
+  }
+
+  private receive(event: RelayEvent): void {
+    if (event.type === this.waiting?.type) {
+      this.waiting.resolve();
+      this.waiting = undefined;
+    } else if (event.type === 'frames') {
+      for (const text of event.texts) this.emit('frame', text);
+      if (event.refused > 0) this.emit('refused', event.refused);
+      this.send({ type: 'ready' });
+    } else if (event.type === 'dragged') {
+      this.emit('dragged', event.size);
+    } else if (event.type === 'leave-mode' || (event.type === 'loaded' && this.phase === 'running')) {
+      this.emit(event.type);
+    }
+  }
+
+  /** Sends a command and waits for the event that answers it. A later command ends the wait. */
+  private command(command: RelayCommand, answer: RelayEvent['type']): Promise<void> {
+    this.waiting?.resolve();
+    if (this.contents.isDestroyed()) return Promise.resolve();
+    return new Promise((resolve) => {
+      this.waiting = { type: answer, resolve };
+      this.send(command);
+    });
+  }
+
+  private send(command: RelayCommand): void {
+    if (!this.contents.isDestroyed() && !this.contents.isCrashed()) this.contents.send(RELAY_CHANNEL, command);
+  }
+}

@@ -1,0 +1,12 @@
+import { clipboard } from 'electron';
+import type { Handlers } from '../../../shared/ipc';
+import type { Workbench } from '../workbench';
+
+export function appCommands({ publisher, desk }: Workbench): Handlers<'app'> {
+  return {
+    'app.state': () => publisher.snapshot(),
+    'app.copy': async ({ text }) => clipboard.writeText(text),
+    'app.answer': ({ question, answer }) => desk.answer(question, answer),
+    'app.dismiss': ({ notice }) => desk.dismiss(notice),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Handlers } from '../../../shared/ipc';
+import { parseObject } from '../../../shared/json';
+import { contextProblems } from '../../host/context-check';
+import { safeFileName } from '../../host/downloads';
+import type { ViewHost } from '../../host/view-host';
+import { clearPartition, partitionOf } from '../../sandbox/partitions';
+import type { Workbench } from '../workbench';
+
+export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<'stage' | 'tab' | 'host'> {
+  const readyHost = (id: number): ViewHost => {
+    const { host } = stage.get(id).tab;
+    if (host?.state !== 'initialized') throw new Error('The View has not finished its handshake.');
+    return host;
+  };
+  const otherPresets = (name: string): typeof preferences.value.presets =>
+    preferences.value.presets.filter((preset) => preset.name !== name);
+
+  return {
+    'stage.place': ({ area, shown }) => stage.place(area, shown),
+    'stage.picture': async () => {
+      const surface = stage.activeSurface;
+      const picture = surface?.isShown ? await surface.contents.capturePage().catch(() => undefined) : undefined;
+      return picture ? `data:image/jpeg;base64,${picture.toJPEG(90).toString('base64')}` : null;
+    },
+
+    'tab.activate': ({ tab }) => stage.activate(stage.get(tab).tab.id),
+    'tab.close': ({ tab }) => stage.close(tab),
+    'tab.reload': ({ tab }) => stage.get(tab).tab.reload(),
+    'tab.mode': ({ tab, mode }) => void stage.get(tab).tab.requestMode(mode),
+    'tab.policy': ({ tab, edit }) => stage.get(tab).tab.editPolicy(edit),
+    'tab.devTools': ({ tab }) => stage.get(tab).surface.contents.openDevTools({ mode: 'detach' }),
+    'tab.screenshot': async (input) => {
+      const { tab, surface } = stage.get(input.tab);
+      await desk.saveFile(safeFileName(`${tab.title}.png`), (await surface.capture()).toPNG());
+    },
+    'tab.clearStorage': async (input) => {
+      const { tab } = stage.get(input.tab);
+      await clearPartition(partitionOf(tab.connection.saved.key));
+      await tab.show(tab.call);
+    },
+    'tab.sendResult': ({ tab, result }) =>
+      readyHost(tab).notify('ui/notifications/tool-result', parseObject(result, 'The result')),
+    'tab.callTool': ({ tab, tool, args }) => readyHost(tab).tools.call(tool, parseObject(args, 'The arguments')),
+
+    'host.change': ({ settings }) => preferences.change({ host: settings }),
+    'host.check': ({ context }) => contextProblems(context),
+    'host.reset': () => preferences.change({ host: undefined }),
+    'host.savePreset': ({ name }) =>
+      preferences.change({ presets: [...otherPresets(name), { name, host: preferences.host }] }),
+    'host.deletePreset': ({ name }) => preferences.change({ presets: otherPresets(name) }),
+  };
+}

@@ -1,0 +1,44 @@
+import { Menu, type MenuItemConstructorOptions } from 'electron';
+import type { Workbench } from './workbench';
+
+const ZOOM_STEP = 0.5;
+
+export function installMenu({ window, preferences, stage }: Workbench): void {
+  // The zoom roles would act on the View when it has the focus, and not on the window.
+  const zoom = (label: string, accelerator: string, next: (level: number) => number): MenuItemConstructorOptions => ({
+    label,
+    accelerator,
+    click: () => window.webContents.setZoomLevel(Math.max(-3, Math.min(4, next(window.webContents.getZoomLevel())))),
+  });
+  const appearances = (['system', 'light', 'dark'] as const).map((appearance): MenuItemConstructorOptions => ({
+    label: { system: 'Follow the System', light: 'Light', dark: 'Dark' }[appearance],
+    type: 'radio',
+    checked: preferences.value.appearance === appearance,
+    click: () => preferences.change({ appearance }),
+  }));
+
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate([
+      ...(process.platform === 'darwin' ? [{ role: 'appMenu' } as const] : []),
+      { label: '&File', submenu: [{ role: 'quit' }] },
+      { role: 'editMenu' },
+      {
+        label: '&View',
+        submenu: [
+          {
+            label: 'Reload the View',
+            accelerator: 'CmdOrCtrl+R',
+            click: () => void (stage.active !== null && stage.get(stage.active).tab.reload()),
+          },
+          { type: 'separator' },
+          zoom('Zoom In', 'CmdOrCtrl+=', (level) => level + ZOOM_STEP),
+          zoom('Zoom Out', 'CmdOrCtrl+-', (level) => level - ZOOM_STEP),
+          zoom('Actual Size', 'CmdOrCtrl+0', () => 0),
+          { type: 'separator' },
+          { label: 'Appearance', submenu: appearances },
+          { role: 'togglefullscreen' },
+        ],
+      },
+    ]),
+  );
+}

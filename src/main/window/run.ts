@@ -1,0 +1,46 @@
+import { app } from 'electron';
+import type { WindowInvocation } from '../cli/arguments';
+import { commandPath } from '../servers/environment';
+import { appCommands } from './commands/app';
+import { logCommands } from './commands/log';
+import { serverCommands } from './commands/servers';
+import { viewCommands } from './commands/views';
+import { openGate } from './gate';
+import { installMenu } from './menu';
+import { Workbench } from './workbench';
+
+export async function runWindow(invocation: WindowInvocation): Promise<void> {
+  // Two instances cannot share one home, so a second hands its arguments to the first.
+  if (!app.requestSingleInstanceLock(invocation)) return app.exit(0);
+  // The login shell answers while Electron starts.
+  void commandPath();
+  await app.whenReady();
+
+  const workbench = new Workbench(app.getPath('userData'));
+  const { window } = workbench;
+  openGate(window.webContents, {
+    ...appCommands(workbench),
+    ...serverCommands(workbench),
+    ...viewCommands(workbench),
+    ...logCommands(workbench),
+  });
+  installMenu(workbench);
+
+  app.on('second-instance', (_event, _argv, _cwd, second) => {
+    if (window.isMinimized()) window.restore();
+    window.focus();
+    void workbench.obey(second as WindowInvocation);
+  });
+
+  // Views are torn down and servers ended before anything else goes.
+  let ending: Promise<void> | undefined;
+  const quit = (event?: Electron.Event): void => {
+    event?.preventDefault();
+    ending ??= workbench.shutDown().finally(() => app.exit(0));
+  };
+  window.on('close', quit);
+  app.on('before-quit', quit);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => quit());
+
+  await workbench.obey(invocation);
+}

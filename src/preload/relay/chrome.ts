@@ -1,0 +1,43 @@
+// What the relay page draws around the View, since the app's own page cannot paint over a native view.
+import type { FrameLayout, RelayEvent } from '../../shared/host/relay';
+
+const MIN_DRAGGED_PIXELS = 100;
+
+export function element(id: string): HTMLElement {
+  return document.getElementById(id) as HTMLElement;
+}
+
+export function drawLayout({ theme, mode, title, border, adjustable, width, height, insets }: FrameLayout): void {
+  const root = document.documentElement;
+  Object.assign(root.dataset, { mode, border: String(border), adjustable: String(adjustable) });
+  // The iframe inherits this. Where it differs from the View's own scheme, the browser paints an opaque backdrop.
+  root.style.colorScheme = theme;
+  root.style.setProperty('--width', `${width}px`);
+  root.style.setProperty('--height', `${height}px`);
+  root.style.setProperty('--insets', `${insets.top}px ${insets.right}px ${insets.bottom}px ${insets.left}px`);
+  element('title').textContent = element('bar-title').textContent = title;
+  element('size').textContent = `${width} × ${height}`;
+}
+
+export function watchControls(tell: (event: RelayEvent) => void): void {
+  element('leave').addEventListener('click', () => tell({ type: 'leave-mode' }));
+  for (const axis of ['width', 'height'] as const) {
+    const handle = element(axis);
+    const position = (event: PointerEvent): number => (axis === 'width' ? event.clientX : event.clientY);
+    handle.addEventListener('pointerdown', (down) => {
+      const box = element('stage').getBoundingClientRect();
+      // A centred frame grows on both sides.
+      const gain = axis === 'width' && document.documentElement.scrollWidth <= innerWidth ? 2 : 1;
+      handle.setPointerCapture(down.pointerId);
+      document.body.classList.add('dragging');
+      handle.onpointermove = (move) => {
+        const pixels = Math.round(box[axis] + gain * (position(move) - position(down)));
+        tell({ type: 'dragged', size: { [axis]: Math.max(MIN_DRAGGED_PIXELS, pixels) } });
+      };
+    });
+    handle.addEventListener('lostpointercapture', () => {
+      handle.onpointermove = null;
+      document.body.classList.remove('dragging');
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { Ellipsis } from 'lucide-react';
+import { ContextMenu, Dialog as RadixDialog, DropdownMenu } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { IconButton } from './basics';
+
+export type MenuItem = { label: string; disabled?: boolean; run(): void } | 'separator';
+
+function MenuItems({ kit, items }: { kit: typeof DropdownMenu | typeof ContextMenu; items: MenuItem[] }): ReactNode {
+  return items.map((item, index) =>
+    item === 'separator' ? (
+      <kit.Separator key={index} />
+    ) : (
+      <kit.Item key={index} disabled={item.disabled} onSelect={() => item.run()}>
+        {item.label}
+      </kit.Item>
+    ),
+  );
+}
+
+export function Menu({ label, items }: { label: string; items: MenuItem[] }): ReactNode {
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>
+        <IconButton icon={Ellipsis} label={label} />
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content className="menu" align="end" collisionPadding={6} data-overlay>
+          <MenuItems kit={DropdownMenu} items={items} />
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+export function WithContextMenu({ items, children }: { items: MenuItem[]; children: ReactNode }): ReactNode {
+  return (
+    <ContextMenu.Root modal={false}>
+      <ContextMenu.Trigger asChild disabled={items.length === 0}>
+        {children}
+      </ContextMenu.Trigger>
+      <ContextMenu.Portal>
+        <ContextMenu.Content className="menu" collisionPadding={6} data-overlay>
+          <MenuItems kit={ContextMenu} items={items} />
+        </ContextMenu.Content>
+      </ContextMenu.Portal>
+    </ContextMenu.Root>
+  );
+}
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  onClose(): void;
+  /** The buttons beside the one that closes. */
+  actions?: ReactNode;
+  closeLabel?: string;
+  children: ReactNode;
+}
+
+export function Dialog({ title, wide, onClose, actions, closeLabel = 'Cancel', children }: DialogProps): ReactNode {
+  return (
+    <RadixDialog.Root open onOpenChange={onClose}>
+      <RadixDialog.Portal>
+        <RadixDialog.Overlay className="backdrop" data-overlay>
+          <RadixDialog.Content
+            className={wide ? 'dialog wide' : 'dialog'}
+            aria-describedby={undefined}
+            // A stray click must not throw away what was typed.
+            onInteractOutside={(event) => event.preventDefault()}
+          >
+            <RadixDialog.Title>{title}</RadixDialog.Title>
+            {children}
+            <footer>
+              <RadixDialog.Close className="button">{closeLabel}</RadixDialog.Close>
+              {actions}
+            </footer>
+          </RadixDialog.Content>
+        </RadixDialog.Overlay>
+      </RadixDialog.Portal>
+    </RadixDialog.Root>
+  );
+}

@@ -1,0 +1,83 @@
+import { type ReactNode, useMemo } from 'react';
+import { at, isObject, parseExact } from '../../shared/json';
+import type { CallInfo } from '../../shared/servers';
+import { formatBytes, formatDuration } from '../../shared/text';
+import { Badge, Callout, Elapsed, Problems, Section } from '../controls/basics';
+import { JsonTree } from '../controls/json-tree';
+import { revealEntry } from '../log/log-state';
+import { useAnswer } from '../state';
+import { ContentBlocks } from './content-blocks';
+
+/** A call's reply, as it was on the wire. */
+export function useReply(call: CallInfo | undefined): { message: unknown; clipped: boolean } {
+  const { value } = useAnswer('call.reply', call?.replySeq === undefined ? undefined : { call: call.id });
+  return useMemo(
+    () => ({ message: value ? parseExact(value.text) : undefined, clipped: value?.clipped === true }),
+    [value],
+  );
+}
+
+export function CallResult({ call }: { call: CallInfo }): ReactNode {
+  const { status, progress, failure, problems, replySeq, replySize = 0, duration = 0 } = call;
+  const { message, clipped } = useReply(call);
+  const result = at(message, 'result');
+
+  const note =
+    status === 'running' ? (
+      <Elapsed since={call.started} />
+    ) : (
+      <>
+        {at(result, 'isError') === true && <Badge tone="error">isError</Badge>}
+        <span className="note">
+          {formatDuration(duration)}
+          {replySeq !== undefined && ` · ${formatBytes(replySize)}`}
+        </span>
+      </>
+    );
+  return (
+    <Section title="Result" note={note} open>
+      <div className="stack" role="region" aria-label="Result">
+        {status === 'running' && (
+          <>
+            <progress aria-label="Progress" value={progress?.total ? progress.progress / progress.total : undefined} />
+            <p className="quiet">
+              {progress
+                ? `${progress.progress} of ${progress.total ?? '?'} ${progress.message ?? ''}`
+                : 'Waiting for the server…'}
+            </p>
+          </>
+        )}
+        {failure && <Callout tone={status === 'cancelled' ? 'warning' : 'error'} title={failure} />}
+        <Problems title="This result is malformed" problems={problems} />
+        {clipped && (
+          <Callout tone="info">
+            <p>Long values are cut short here. The log has all {formatBytes(replySize)}.</p>
+          </Callout>
+        )}
+        {isObject(result) ? <ResultParts result={result} /> : message !== undefined && <JsonTree value={message} />}
+        {replySeq !== undefined && (
+          <p>
+            <button className="link" onClick={() => revealEntry(replySeq)}>
+              Show in the log
+            </button>
+          </p>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+export function ResultParts({ result }: { result: Record<string, unknown> }): ReactNode {
+  const { content, isError, resultType, ...rest } = result;
+  return (
+    <>
+      <ContentBlocks content={content} />
+      {Object.entries(rest).map(([name, value]) => (
+        <div key={name}>
+          <h4 className="part-name">{name}</h4>
+          <JsonTree value={value} depth={1} />
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import type { ServerInfo } from '../../shared/servers';
+import { Empty } from '../controls/basics';
+import { useSelection } from '../selection';
+import { ConnectionStatus } from '../servers/connection-status';
+import { ServerPage } from '../servers/server-page';
+import { useApp } from '../state';
+import './inspector.css';
+import { ResourcePage } from './resource-page';
+import { TemplatePage } from './template-page';
+import { ToolPage } from './tool-page';
+
+/** The page for whatever is selected in the sidebar. */
+export function Inspector({ server }: { server: ServerInfo }): ReactNode {
+  const selected = useSelection(({ items }) => items[server.id]);
+  const item = useApp(
+    ({ catalogs }) => selected && catalogs[server.id]?.[selected.list].items.find(({ key }) => key === selected.key),
+  );
+  const key = JSON.stringify([server.id, selected]);
+
+  if (selected?.list === 'tools' && item) return <ToolPage key={key} server={server} tool={item} />;
+  return (
+    <section className="pane" aria-label="Inspector">
+      <div className="bar">
+        <h2 className="clip">{selected?.key ?? server.name}</h2>
+      </div>
+      <ConnectionStatus server={server} />
+      {!selected && <ServerPage server={server} />}
+      {selected?.list === 'resources' && <ResourcePage key={key} server={server} uri={selected.key} listed={item} />}
+      {selected?.list === 'templates' && item && <TemplatePage key={key} server={server} template={item} />}
+      {selected && selected.list !== 'resources' && !item && server.status.state === 'connected' && (
+        <Empty>
+          <p>The server does not list this now.</p>
+        </Empty>
+      )}
+    </section>
+  );
+}

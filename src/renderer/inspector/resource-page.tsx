@@ -1,0 +1,117 @@
+import { RotateCw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { resourceUiOf } from '../../shared/host/ui-meta';
+import { at, parseExact, stringAt, tryParse } from '../../shared/json';
+import type { Listed, ResourceContent, ServerInfo } from '../../shared/servers';
+import { formatBytes } from '../../shared/text';
+import { Button, Callout, Facts, Problems, Section } from '../controls/basics';
+import { Editor } from '../controls/editor';
+import { JsonTree } from '../controls/json-tree';
+import { useAnswer } from '../state';
+import { mediaOf } from './content-blocks';
+import { UiMeta } from './ui-meta';
+
+/** @param listed absent for a resource that the server does not list */
+export function ResourcePage({ server, uri, listed }: { server: ServerInfo; uri: string; listed?: Listed }): ReactNode {
+  return (
+    <div className="scroll">
+      <div className="stack padded">
+        <Problems title="This list entry is malformed" problems={listed?.problems ?? []} />
+        <p className={listed ? 'prose' : 'quiet'}>
+          {listed
+            ? (stringAt(listed.raw, 'description') ?? stringAt(listed.raw, 'name'))
+            : 'Not in resources/list, which a View need not be.'}
+        </p>
+      </div>
+      <ResourceContents server={server} uri={uri} listMeta={at(listed?.raw, '_meta')} />
+      {listed && (
+        <Section title="List entry">
+          <JsonTree value={listed.raw} />
+        </Section>
+      )}
+    </div>
+  );
+}
+
+export function ResourceContents({
+  server,
+  uri,
+  listMeta,
+}: {
+  server: ServerInfo;
+  uri: string;
+  listMeta?: unknown;
+}): ReactNode {
+  const [reads, setReads] = useState(0);
+  const isConnected = server.status.state === 'connected';
+  const { value, error } = useAnswer('resource.read', { server: server.id, uri }, `${reads} ${isConnected}`);
+  return (
+    <>
+      <div className="stack padded read">
+        {error && isConnected && (
+          <Callout tone="error" title="It could not be read">
+            <p>{error}</p>
+          </Callout>
+        )}
+        {!value && !error && <p className="quiet">Reading…</p>}
+        {value?.contents.length === 0 && <p className="quiet">The read gave no contents.</p>}
+        <Problems title="The read is malformed" problems={value?.problems ?? []} />
+        <div>
+          <Button icon={RotateCw} disabled={!isConnected} onClick={() => setReads(reads + 1)}>
+            Read again
+          </Button>
+        </div>
+      </div>
+      {value?.contents.map((content, index) => (
+        <Content key={index} content={content} listMeta={listMeta} isView={uri.startsWith('ui://')} />
+      ))}
+    </>
+  );
+}
+
+function Content({
+  content,
+  listMeta,
+  isView,
+}: {
+  content: ResourceContent;
+  listMeta: unknown;
+  isView: boolean;
+}): ReactNode {
+  const { uri, mimeType, encoding, size, sha256, meta } = content;
+  const declared = resourceUiOf(meta, listMeta);
+  return (
+    <>
+      <Section title="Content" open>
+        <Facts
+          facts={{
+            URI: uri && <code>{uri}</code>,
+            Type: <code>{mimeType ?? 'none given'}</code>,
+            Size: `${formatBytes(size)}, as ${encoding}`,
+            'SHA-256': <code>{sha256}</code>,
+          }}
+        />
+        <Body content={content} />
+      </Section>
+      {(isView || declared.source !== 'none') && (
+        <Section title="_meta.ui" open>
+          <UiMeta {...declared} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Body({ content: { mimeType = '', text, blob } }: { content: ResourceContent }): ReactNode {
+  if (text === undefined) return mediaOf(mimeType, blob) ?? <p className="quiet">Binary content, with no preview.</p>;
+  if (mimeType.startsWith('image/svg'))
+    return (
+      <img className="media" src={`data:image/svg+xml,${encodeURIComponent(text.toWellFormed())}`} alt="An SVG image" />
+    );
+  if (mimeType.includes('json') && tryParse(text) !== undefined) return <JsonTree value={parseExact(text)} />;
+  return (
+    <div className="pane source">
+      <Editor label="Resource content" value={text} language={mimeType.includes('html') ? 'html' : 'plaintext'} />
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from 'react';
+import {
+  type Entry,
+  isFrame,
+  isReply,
+  type Mark,
+  type Party,
+  receiverOf,
+  senderOf,
+  type Status,
+} from '../../shared/log/entry';
+import { formatBytes, formatDuration } from '../../shared/text';
+import { Badge, type Tone } from '../controls/basics';
+import { useLog } from './log-state';
+
+const PARTY_NAMES: Record<Party, string> = { host: 'Host', server: 'Server', view: 'View' };
+const STATUS_TONES: Partial<Record<Status, Tone>> = {
+  pending: 'info',
+  unanswered: 'error',
+  late: 'warning',
+  cancelled: 'warning',
+};
+const MARK_NAMES: Record<Mark, string> = {
+  held: 'held',
+  delayed: 'delayed',
+  dropped: 'dropped',
+  answered: 'answered here',
+  replaced: 'original',
+  edit: 'edited',
+  injected: 'injected',
+};
+
+export function routeOf(entry: Entry): string {
+  if (isFrame(entry)) return `${PARTY_NAMES[senderOf(entry)]} → ${PARTY_NAMES[receiverOf(entry)]}`;
+  return (
+    { event: 'Host', http: 'HTTP', csp: 'CSP', network: 'Network' }[entry.kind as string] ??
+    PARTY_NAMES[senderOf(entry)]
+  );
+}
+
+/** How much of its column a duration fills: all of it at ten seconds, on a logarithmic scale. */
+function barWidth(ms: number): string {
+  return `${Math.min(100, 25 * Math.log10(1 + ms))}%`;
+}
+
+export function EntryBadges({ entry: { status, mark, repeats } }: { entry: Entry }): ReactNode {
+  const tone = status && STATUS_TONES[status];
+  return (
+    <>
+      {repeats > 1 && <Badge title="Identical entries in a row">×{repeats}</Badge>}
+      {mark && <Badge tone="warning">{MARK_NAMES[mark]}</Badge>}
+      {tone && mark !== 'held' && <Badge tone={tone}>{status}</Badge>}
+    </>
+  );
+}
+
+interface EntryRowProps {
+  entry: Entry;
+  origin: number;
+  isSelected: boolean;
+  /** Whether it is in the selected entry's chain of causes. */
+  isRelated: boolean;
+}
+
+export function EntryRow({ entry, origin, isSelected, isRelated }: EntryRowProps): ReactNode {
+  const { seq, time, kind, link, method, summary, duration, size, status, mark, connection } = entry;
+  const choose = (): void => useLog.setState({ selected: seq, follow: false });
+  return (
+    <div
+      id={`entry-${seq}`}
+      className="entry"
+      role="option"
+      aria-selected={isSelected}
+      data-kind={kind}
+      data-link={isFrame(entry) ? link : undefined}
+      data-status={status}
+      data-mark={mark}
+      data-related={isRelated}
+      onClick={choose}
+      onContextMenu={choose}
+    >
+      <span className="time">{((time - origin) / 1000).toFixed(3)}</span>
+      <span className="connection clip">{connection}</span>
+      <span className="route">{routeOf(entry)}</span>
+      <span className="what row" data-caused={entry.causedBy !== null && !isReply(entry)}>
+        {isReply(entry) && <span className="quiet">{kind}</span>}
+        <span className="method clip">{method}</span>
+        <span className="summary clip grow">{summary}</span>
+        <EntryBadges entry={entry} />
+      </span>
+      <span className="duration">
+        {duration !== null && (
+          <>
+            <i style={{ width: barWidth(duration) }} />
+            {formatDuration(duration)}
+          </>
+        )}
+      </span>
+      <span className="size">{formatBytes(size)}</span>
+    </div>
+  );
+}

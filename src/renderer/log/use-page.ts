@@ -1,0 +1,39 @@
+import { useEffect, useRef, useState } from 'react';
+import type { ListingQuery, Page } from '../../shared/log/listing';
+import { ask, showError, useApp } from '../state';
+
+/** Rows fetched beyond each end of what is in view, so that scrolling finds them ready. */
+const MARGIN = 40;
+const REFRESH_MS = 60;
+
+const EMPTY: Page = { count: 0, total: 0, searching: true, origin: 0, start: 0, rows: [] };
+
+/** The rows of a query around a position, kept current. One request is open at a time, and the latest wish wins. */
+export function usePage(pane: string, query: ListingQuery, first: number | 'end', count: number): Page {
+  const [page, setPage] = useState(EMPTY);
+  const start = first === 'end' ? first : Math.max(0, first - MARGIN);
+  const wish = JSON.stringify({ pane, query, start, count: count + 2 * MARGIN });
+  const fetcher = useRef({ wish, isStale: false, isBusy: false });
+
+  useEffect(() => {
+    const state = fetcher.current;
+    const refresh = async (): Promise<void> => {
+      state.isStale = true;
+      if (state.isBusy) return;
+      state.isBusy = true;
+      while (state.isStale) {
+        state.isStale = false;
+        const asked = state.wish;
+        await ask('log.page', JSON.parse(asked)).then(setPage, showError);
+        // A busy log is redrawn at a pace that leaves the processor to the traffic.
+        if (state.isStale && asked === state.wish) await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+      }
+      state.isBusy = false;
+    };
+    state.wish = wish;
+    void refresh();
+    return useApp.subscribe((now, before) => now.logVersion !== before.logVersion && void refresh());
+  }, [wish]);
+
+  return page;
+}

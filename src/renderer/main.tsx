@@ -1,0 +1,10 @@
+import '@fontsource-variable/inter/wght.css';
+import '@fontsource-variable/jetbrains-mono/wght.css';
+import './theme.css';
+import './controls/controls.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './shell/app';
+import { connectToMain } from './state';
+
+await connectToMain();
+createRoot(document.getElementById('root') as HTMLElement).render(<App />);

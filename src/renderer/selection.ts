@@ -1,0 +1,38 @@
+// What the user has picked and typed. It is held as ids, so it survives a list being read again.
+import { create } from 'zustand';
+import type { Focus } from '../shared/ipc';
+import type { ListName } from '../shared/servers';
+
+export interface Item {
+  list: ListName;
+  key: string;
+}
+
+interface Selection {
+  server?: string;
+  /** Each server's selected item. With none, the server's own page is shown. */
+  items: Record<string, Item | undefined>;
+  /** Set while the connect screen is up: for a new server, or to edit one. */
+  form?: { editing?: string };
+  /** The arguments typed for each tool. */
+  drafts: Record<string, string>;
+}
+
+export const useSelection = create<Selection>(() => ({ items: {}, drafts: {} }));
+
+export function select(server: string, item?: Item): void {
+  useSelection.setState(({ items }) => ({ server, form: undefined, items: { ...items, [server]: item } }));
+}
+
+export function draftKey(server: string, tool: string): string {
+  return JSON.stringify([server, tool]);
+}
+
+export function setDraft(server: string, tool: string, text: string): void {
+  useSelection.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey(server, tool)]: text } }));
+}
+
+export function followFocus({ server, tool, args }: Focus): void {
+  if (tool !== undefined) setDraft(server, tool, args ?? '{}');
+  select(server, tool === undefined ? undefined : { list: 'tools', key: tool });
+}

@@ -1,0 +1,164 @@
+import { Play } from 'lucide-react';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import icon from '../../../resources/icon.svg';
+import { formatTarget, parseEnv, parseHeaders, parseTarget } from '../../shared/command-line';
+import type { Target } from '../../shared/servers';
+import { messageOf } from '../../shared/text';
+import { Button, Field, Section } from '../controls/basics';
+import { select, useSelection } from '../selection';
+import { ask, showError, useApp } from '../state';
+import './servers.css';
+
+interface Typed {
+  line: string;
+  name: string;
+  cwd: string;
+  env: string;
+  headers: string;
+}
+
+function typedFrom(name = '', target?: Target): Typed {
+  const lines = (pairs: Record<string, string>, joiner: string): string =>
+    Object.entries(pairs)
+      .map((pair) => pair.join(joiner))
+      .join('\n');
+  return {
+    name,
+    line: target ? formatTarget(target) : '',
+    cwd: target?.type === 'stdio' ? (target.cwd ?? '') : '',
+    env: target?.type === 'stdio' ? lines(target.env, '=') : '',
+    headers: target?.type === 'http' ? lines(target.headers, ': ') : '',
+  };
+}
+
+function targetFrom({ line, cwd, env, headers }: Typed): { target?: Target; problem?: string } {
+  if (!line.trim()) return {};
+  try {
+    const target = parseTarget(line);
+    if (target.type !== 'stdio')
+      return { target: { ...target, ...(target.type === 'http' && { headers: parseHeaders(headers.split('\n')) }) } };
+    return {
+      target: { ...target, env: { ...parseEnv(env.split('\n')), ...target.env }, cwd: cwd.trim() || undefined },
+    };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+/** The first screen, and the form that edits a saved server. */
+export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
+  const saved = useApp(({ servers }) => servers.find(({ id }) => id === editing));
+  const canCancel = useSelection(({ server, form }) => server !== undefined && form !== undefined);
+  const [typed, setTyped] = useState(() => typedFrom(saved?.name, saved?.target));
+  const { target, problem } = targetFrom(typed);
+  const bind = (field: keyof Typed): { value: string; onChange(event: { target: { value: string } }): void } => ({
+    value: typed[field],
+    onChange: (event) => setTyped({ ...typed, [field]: event.target.value }),
+  });
+
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    if (target) ask('server.save', { server: editing, name: typed.name.trim(), target }).then(select, showError);
+  };
+  const startDemo = (): void => {
+    ask('server.save', { target: { type: 'demo' } }).then(
+      (id) => select(id, { list: 'tools', key: 'show-daylight' }),
+      showError,
+    );
+  };
+
+  return (
+    <div className="connect scroll">
+      <div className="connect-body">
+        <header className="row">
+          <img src={icon} alt="" />
+          <div>
+            <h1>{saved ? `Edit ${saved.name}` : 'Connect a server'}</h1>
+            <p className="quiet">Run its tools, see their Views, and follow every message.</p>
+          </div>
+        </header>
+        <form className="stack" onSubmit={submit}>
+          <div className="row">
+            <input
+              className="command grow mono"
+              aria-label="Command or URL"
+              aria-invalid={problem !== undefined}
+              aria-describedby="preview"
+              placeholder="node server.js --stdio    or    http://localhost:3001/mcp"
+              autoFocus
+              {...bind('line')}
+            />
+            <Button type="submit" primary disabled={!target}>
+              Connect
+            </Button>
+            {canCancel && <Button onClick={() => useSelection.setState({ form: undefined })}>Cancel</Button>}
+          </div>
+          <div id="preview" className="preview row wrap">
+            {problem ? <span className="danger">{problem}</span> : <Preview target={target} />}
+          </div>
+          <Section title="Options" open={saved !== undefined}>
+            <Field label="Name">
+              <input {...bind('name')} placeholder="Taken from the command" />
+            </Field>
+            {target?.type !== 'http' && (
+              <>
+                <Field label="Working folder">
+                  <input className="mono" {...bind('cwd')} />
+                </Field>
+                <Field label="Environment">
+                  <textarea className="mono" {...bind('env')} placeholder="KEY=value, one a line" />
+                </Field>
+              </>
+            )}
+            {target?.type !== 'stdio' && (
+              <Field label="HTTP headers">
+                <textarea className="mono" {...bind('headers')} placeholder="Authorization: Bearer …" />
+              </Field>
+            )}
+          </Section>
+        </form>
+        {!saved && (
+          <aside className="demo stack" aria-label="Demo">
+            <h2>No server to hand?</h2>
+            <p className="quiet">The demo has one App that works and one that is broken on purpose. It runs offline.</p>
+            <div>
+              <Button icon={Play} onClick={startDemo}>
+                Try the demo
+              </Button>
+            </div>
+          </aside>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Preview({ target }: { target?: Target }): ReactNode {
+  if (target?.type === 'http')
+    return (
+      <>
+        <span className="quiet">Streamable HTTP</span>
+        <code>{target.url}</code>
+      </>
+    );
+  if (target?.type !== 'stdio')
+    return <span className="quiet">A command line, with quotes and KEY=value prefixes if needed, or a URL.</span>;
+  return (
+    <>
+      <span className="quiet">stdio</span>
+      {Object.keys(target.env).map((name) => (
+        <code key={name} className="variable" title="Environment variable">
+          {name}
+        </code>
+      ))}
+      <code className="program" title="Command">
+        {target.command}
+      </code>
+      {target.args.map((word, index) => (
+        <code key={index} title={`Argument ${index + 1}`}>
+          {word || '""'}
+        </code>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import type { ConnectionStatus as Status, ServerInfo, Target } from '../../shared/servers';
+import { Button, Callout, Elapsed, Output } from '../controls/basics';
+import { select, useSelection } from '../selection';
+import { act, ask, showError } from '../state';
+
+/** Why a server is not connected, and what can be done about it. Nothing, when it is. */
+export function ConnectionStatus({ server }: { server: ServerInfo }): ReactNode {
+  const { id, status, target } = server;
+  if (status.state === 'connected') return null;
+  const connect = (): void => act('server.connect', { server: id });
+  return (
+    <div className="connection-status padded">
+      {status.state === 'connecting' && <Connecting server={server} status={status} />}
+      {status.state === 'disconnected' && (
+        <div className="row">
+          <span className="grow quiet">Not connected</span>
+          <Button primary onClick={connect}>
+            Connect
+          </Button>
+        </div>
+      )}
+      {status.state === 'failed' && (
+        <Callout tone="error" title={status.failure.title}>
+          {status.failure.detail && <Output>{status.failure.detail}</Output>}
+          {status.failure.hint && <p>{status.failure.hint}</p>}
+          <div className="row">
+            <Button onClick={connect}>Try again</Button>
+            {target.type !== 'demo' && (
+              <Button onClick={() => useSelection.setState({ form: { editing: id } })}>Edit</Button>
+            )}
+          </div>
+        </Callout>
+      )}
+    </div>
+  );
+}
+
+function Connecting({
+  server,
+  status,
+}: {
+  server: ServerInfo;
+  status: Extract<Status, { state: 'connecting' }>;
+}): ReactNode {
+  const { id, target } = server;
+  const { since, output, printedUrl } = status;
+  // The URL becomes a second server, since this one must keep running to serve it.
+  const connectTo = (next: Target, replacing?: string): void => {
+    ask('server.save', { server: replacing, target: next }).then(select, showError);
+  };
+  return (
+    <div className="stack">
+      <div className="row">
+        <span className="dot connecting" />
+        <span className="grow">
+          Waiting for the server <Elapsed since={since} />
+        </span>
+        <Button onClick={() => act('server.disconnect', { server: id })}>Stop</Button>
+      </div>
+      {output.length > 0 && <Output>{output.slice(-12).join('\n')}</Output>}
+      {printedUrl && target.type === 'stdio' && (
+        <Callout tone="info" title="It seems to serve HTTP, and not stdio">
+          <p>
+            <code>{printedUrl}</code>
+          </p>
+          <div className="row wrap">
+            <Button onClick={() => connectTo({ type: 'http', url: printedUrl, headers: {} })}>
+              Connect to this URL
+            </Button>
+            {!target.args.includes('--stdio') && (
+              <Button onClick={() => connectTo({ ...target, args: [...target.args, '--stdio'] }, id)}>
+                Restart with --stdio
+              </Button>
+            )}
+          </div>
+        </Callout>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatTarget } from '../../shared/command-line';
+import type { ServerInfo } from '../../shared/servers';
+import { IconButton } from '../controls/basics';
+import { Menu } from '../controls/overlays';
+import { select, useSelection } from '../selection';
+import { act, useApp } from '../state';
+import { CatalogList } from './catalog-list';
+
+export function Sidebar(): ReactNode {
+  const servers = useApp((state) => state.servers);
+  const selected = useSelection((state) => state.server);
+  const current = servers.find(({ id }) => id === selected);
+  return (
+    <nav className="pane sidebar" aria-label="Servers">
+      <div className="bar">
+        <h2 className="grow">Servers</h2>
+        <IconButton icon={Plus} label="Add a server" onClick={() => useSelection.setState({ form: {} })} />
+      </div>
+      <ul className="servers">
+        {servers.map((server) => (
+          <ServerRow key={server.id} server={server} isCurrent={server === current} />
+        ))}
+      </ul>
+      {current && <CatalogList key={current.id} server={current} />}
+    </nav>
+  );
+}
+
+function ServerRow({ server, isCurrent }: { server: ServerInfo; isCurrent: boolean }): ReactNode {
+  const { id, name, status, target } = server;
+  const isRunning = status.state === 'connected' || status.state === 'connecting';
+  // A second click on the current server opens its own page. The first returns to what was selected in it.
+  const open = (): void => select(id, isCurrent ? undefined : useSelection.getState().items[id]);
+  const connect = (): void => {
+    act('server.connect', { server: id });
+    select(id, useSelection.getState().items[id]);
+  };
+  return (
+    <li className="row" aria-current={isCurrent}>
+      <button
+        className="row grow"
+        title={formatTarget(target)}
+        onClick={open}
+        onDoubleClick={() => isRunning || connect()}
+      >
+        <span className={`dot ${status.state}`} role="img" aria-label={status.state} />
+        <span className="clip">{name}</span>
+      </button>
+      <Menu
+        label={`Actions for ${name}`}
+        items={[
+          { label: isRunning ? 'Restart' : 'Connect', run: connect },
+          { label: 'Disconnect', disabled: !isRunning, run: () => act('server.disconnect', { server: id }) },
+          {
+            label: 'Refresh lists',
+            disabled: status.state !== 'connected',
+            run: () => act('server.refresh', { server: id }),
+          },
+          'separator',
+          {
+            label: 'Edit',
+            disabled: target.type === 'demo',
+            run: () => useSelection.setState({ form: { editing: id } }),
+          },
+          { label: 'Remove', run: () => act('server.remove', { server: id }) },
+        ]}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,34 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { IconButton } from '../controls/basics';
+import { act, useApp, useToast } from '../state';
+
+const TOAST_MS = { info: 1500, error: 8000 };
+
+export function Notices(): ReactNode {
+  const notices = useApp((state) => state.notices);
+  const { toast } = useToast();
+  useEffect(() => {
+    if (!toast) return;
+    const timer = setTimeout(() => useToast.setState({ toast: undefined }), TOAST_MS[toast.tone]);
+    return () => clearTimeout(timer);
+  }, [toast]);
+
+  return (
+    <>
+      {notices.map(({ id, tone, text }) => (
+        <div key={id} className={`notice row ${tone}`} role="alert">
+          <p className="grow">{text}</p>
+          <IconButton icon={X} label="Dismiss" onClick={() => act('app.dismiss', { notice: id })} />
+        </div>
+      ))}
+      <div aria-live="polite">
+        {toast && (
+          <p className={`toast ${toast.tone}`} data-overlay>
+            {toast.text}
+          </p>
+        )}
+      </div>
+    </>
+  );
+}

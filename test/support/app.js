@@ -1,0 +1,155 @@
+// Drives the real app in real Electron.
+import { join } from 'node:path';
+import { _electron } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
+import { root, scratchFolder } from './system.js';
+import { scriptedServer } from './views.js';
+
+export const appEnv = (extra) => ({ ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...extra });
+
+// The official examples name outside hosts. No test may reach one.
+const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
+
+export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'), env = {}, switches = [] } = {}) {
+  const electron = await _electron.launch({
+    executablePath: process.execPath,
+    args: [LOOPBACK_ONLY, ...switches, root],
+    env: appEnv({ VIEWFINDER_HOME: home, VIEWFINDER_ARGV: JSON.stringify(argv), ...env }),
+    // Playwright would otherwise fix the colour scheme of every page, the View's included.
+    colorScheme: null,
+  });
+  const child = electron.process();
+  const exited = new Promise((resolve) => child.once('exit', resolve));
+  const quit = () => (child.kill('SIGTERM'), exited);
+  onTestFinished(quit);
+
+  const isWindow = (page) => page.url().startsWith('file:');
+  await expect.poll(() => electron.windows().some(isWindow)).toBe(true);
+  const page = electron.windows().find(isWindow);
+  page.setDefaultTimeout(20_000);
+  await page.locator('main').waitFor();
+
+  async function ask(name, input = {}) {
+    const reply = await page.evaluate(([n, i]) => window.viewfinder.invoke(n, i), [name, JSON.stringify(input)]);
+    const { value, error } = JSON.parse(reply);
+    if (error) throw new Error(error);
+    return value;
+  }
+  const relays = () => electron.windows().filter((each) => each.url().includes('relay.viewfinder'));
+
+  const app = {
+    electron,
+    page,
+    home,
+    ask,
+    quit,
+    exited,
+    relays,
+    state: () => ask('app.state'),
+    button: (name) => page.getByRole('button', { name, exact: true }),
+    openTab: (name) => page.getByRole('tab', { name }).click(),
+    pick: (name) =>
+      page.getByRole('listbox', { name: 'Tools and resources' }).getByTitle(name, { exact: true }).click(),
+
+    async connect(line) {
+      await page.getByLabel('Command or URL').fill(line);
+      await page.keyboard.press('Enter');
+    },
+
+    async run(tool, args) {
+      await app.pick(tool);
+      if (args !== undefined) await app.type('Arguments', JSON.stringify(args));
+      await app.button('Run').click();
+    },
+
+    /** Replaces the text in a Monaco editor. */
+    async type(label, text) {
+      await page.getByRole('textbox', { name: label, exact: true }).focus();
+      await page.keyboard.press('ControlOrMeta+a');
+      await electron.evaluate(({ clipboard }, pasted) => clipboard.writeText(pasted), text);
+      await page.keyboard.press('ControlOrMeta+v');
+    },
+
+    async tab() {
+      const { stage } = await app.state();
+      return stage.tabs.find(({ id }) => id === stage.active);
+    },
+
+    /** The active View's frame, once its document is there. With `text`, once it shows that. */
+    async view(text = '') {
+      let found;
+      await expect
+        .poll(async () => {
+          const tab = await app.tab();
+          for (const relay of relays().reverse()) {
+            const frame = relay.frames().find((each) => each.url().endsWith('mcp-view.invalid/'));
+            if (!frame || (await relay.locator('#title').textContent()) !== tab?.tool) continue;
+            found = frame;
+            return frame.evaluate(() => document.body.innerText);
+          }
+        })
+        .toSatisfy((shown) => shown?.includes(text), `the View shows "${text}"`);
+      return found;
+    },
+
+    /** The stored entries that match a filter, each with its `text` and parsed `value`. */
+    async entries(filter = '', run = null) {
+      const query = { run, filter, fold: false };
+      await ask('log.position', { pane: 'test', query, seq: 2 ** 31 });
+      const { rows } = await ask('log.page', { pane: 'test', query, start: 0, count: 1000 });
+      return Promise.all(
+        rows.map(async (entry) => {
+          const { text } = await ask('log.entry', { run, seq: entry.seq });
+          return { ...entry, text, value: /^[{[].*[}\]]$/s.test(text) ? JSON.parse(text) : undefined };
+        }),
+      );
+    },
+
+    /** Waits for the first entry that matches. */
+    async entry(filter) {
+      await expect.poll(async () => (await app.entries(filter)).length, { message: filter }).toBeGreaterThan(0);
+      return (await app.entries(filter))[0];
+    },
+
+    async changeHost(change, context = {}) {
+      const { settings } = (await app.state()).host;
+      await ask('host.change', { settings: { ...settings, ...change, context: { ...settings.context, ...context } } });
+    },
+
+    clipboard: () => electron.evaluate(({ clipboard }) => clipboard.readText()),
+
+    /** Makes the system's save dialog choose a folder, and keep the name that it was offered. */
+    saveInto: (folder) =>
+      electron.evaluate(({ dialog }, chosen) => {
+        dialog.showSaveDialog = async (_window, { defaultPath }) => ({
+          canceled: false,
+          filePath: `${chosen}/${defaultPath.split(/[\\/]/).pop()}`,
+        });
+      }, folder),
+
+    /** The bounds of the native views that can be seen. */
+    nativeViews: () =>
+      electron.evaluate(({ BrowserWindow }) =>
+        BrowserWindow.getAllWindows()
+          .flatMap((window) => window.contentView.children)
+          .filter((view) => view.getVisible() && view.webContents?.getURL().includes('relay'))
+          .map((view) => view.getBounds()),
+      ),
+
+    menu: (label) =>
+      electron.evaluate(({ Menu }, wanted) => {
+        const all = (menu) => menu.items.flatMap((item) => [item, ...(item.submenu ? all(item.submenu) : [])]);
+        all(Menu.getApplicationMenu())
+          .find((item) => item.label === wanted)
+          .click();
+      }, label),
+  };
+  return app;
+}
+
+/** Opens the app on a scripted server, and runs its first tool. */
+export async function launchWithTools(tools, { argv = [], ...options } = {}) {
+  const server = scriptedServer(tools);
+  const app = await launchApp(['--call', Object.keys(tools)[0], ...argv, '--', ...server], options);
+  return Object.assign(app, { server });
+}

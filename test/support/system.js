@@ -1,0 +1,92 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export const root = join(import.meta.dirname, '../..');
+
+/** The Node that started the tests. They themselves run on Electron's. */
+export const node = process.env.VIEWFINDER_TEST_NODE;
+
+export const fixture = (name) => join(root, 'test/fixtures', name);
+
+export const example = (name) => join(root, 'node_modules/@modelcontextprotocol', name, 'dist/index.js');
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'viewfinder-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export function scratchFile(name, content) {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** A zombie does not count: in a container nothing may ever collect it. */
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** An HTTP server on loopback for the length of one test. Resolves to its origin. */
+export async function serveHttp(handler) {
+  const server = createServer(handler);
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Stands in for a CDN and an API. `requests` lists the paths asked for. */
+export async function serveAssets() {
+  const requests = [];
+  const origin = await serveHttp((request, response) => {
+    requests.push(request.url);
+    if (!request.url.includes('no-cors')) response.setHeader('access-control-allow-origin', '*');
+    if (request.url.includes('missing')) return response.writeHead(404).end();
+    const [type, body] = {
+      js: ['text/javascript', 'window.library = { word: "loaded" };'],
+      css: ['text/css', 'body { margin: 9px }'],
+      html: ['text/html', '<p>embedded</p>'],
+    }[request.url.split('.').pop()] ?? ['application/json', '{"word":"fetched"}'];
+    response.setHeader('content-type', type).end(body);
+  });
+  return { origin, requests };
+}
+
+export async function freePort() {
+  const server = createServer();
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+/** A one-page PDF that says "Hello". */
+export function scratchPdf() {
+  const stream = 'BT /F1 48 Tf 40 100 Td (Hello) Tj ET';
+  const objects = [
+    '<< /Type /Catalog /Pages 2 0 R >>',
+    '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
+    '<< /Type /Page /Parent 2 0 R /MediaBox [0 0 300 200] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>',
+    `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
+    '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
+  ];
+  let body = '%PDF-1.4\n';
+  const offsets = objects.map((object, index) => {
+    const offset = body.length;
+    body += `${index + 1} 0 obj\n${object}\nendobj\n`;
+    return `${String(offset).padStart(10, '0')} 00000 n \n`;
+  });
+  const table = `xref\n0 6\n0000000000 65535 f \n${offsets.join('')}`;
+  return scratchFile(
+    'hello.pdf',
+    `${body}${table}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n${body.length}\n%%EOF\n`,
+  );
+}

@@ -8,6 +8,6 @@ export default defineConfig({
     fileParallelism: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    expect: { poll: { timeout: 20_000, interval: 40 } },
+    expect: { poll: { timeout: Number(process.env.PATIENCE_MS ?? 20_000), interval: 40 } },
   },
 });

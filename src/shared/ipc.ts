@@ -6,6 +6,7 @@ import { type HostSettings, hostSettingsSchema } from './host/settings';
 import type { Question, TabInfo } from './host/tabs';
 import type { EntryWithText } from './log/entry';
 import { listingQuerySchema, type Page } from './log/listing';
+import type { ViewState } from './log/view-state';
 import { type CallInfo, type Catalog, type ResourceRead, type ServerInfo, targetSchema } from './servers';
 import type { Settings } from './settings';
 
@@ -54,6 +55,7 @@ export const commands = {
 
   'log.page': listing.extend({ start: z.union([z.int().min(0), z.literal('end')]), count: z.int().min(0).max(1000) }),
   'log.position': listing.extend({ seq: z.int() }),
+  'log.viewState': z.object({ view: z.string() }),
   'log.entry': run.extend({ seq: z.int(), whole: z.boolean().optional() }),
 };
 
@@ -70,6 +72,7 @@ interface Results {
   'host.check': string[];
   'log.page': Page;
   'log.position': number;
+  'log.viewState': ViewState;
   'log.entry': EntryWithText | null;
 }
 

@@ -13,7 +13,7 @@ const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1,
 export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'), env = {}, switches = [] } = {}) {
   const electron = await _electron.launch({
     executablePath: process.execPath,
-    args: [LOOPBACK_ONLY, ...switches, root],
+    args: [LOOPBACK_ONLY, '--use-fake-device-for-media-stream', ...switches, root],
     env: appEnv({ VIEWFINDER_HOME: home, VIEWFINDER_ARGV: JSON.stringify(argv), ...env }),
     // Playwright would otherwise fix the colour scheme of every page, the View's included.
     colorScheme: null,
@@ -26,7 +26,7 @@ export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'
   const isWindow = (page) => page.url().startsWith('file:');
   await expect.poll(() => electron.windows().some(isWindow)).toBe(true);
   const page = electron.windows().find(isWindow);
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 20_000));
   await page.locator('main').waitFor();
 
   async function ask(name, input = {}) {

@@ -53,7 +53,7 @@ export function plainView({
     `<script>
 const waiting = new Map();
 let lastId = 0;
-const heard = [];
+window.heard = [];
 const post = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
 const request = (method, params) => new Promise((settle) => { waiting.set(++lastId, settle); post({ id: lastId, method, params }); });
 const hello = { protocolVersion: '2026-01-26', appInfo: { name: 'plain', version: '1' }, appCapabilities: {} };
@@ -82,3 +82,21 @@ export function scriptedServer(tools, ...flags) {
   const command = [node, fixture('scripted-server.js'), path, ...flags];
   return Object.assign(command, { rewrite: (next) => writeFileSync(path, JSON.stringify(next)) });
 }
+
+/** The params of each message of a method that a fixture View has been sent. */
+export const heardBy = (view, method) =>
+  view.evaluate(
+    (wanted) => window.heard.filter((message) => message.method === wanted).map(({ params }) => params),
+    method,
+  );
+
+/** Sends any request from a View, and gives the whole reply. */
+export const requestFrom = (view, method, params) =>
+  view.evaluate(
+    (message) =>
+      new Promise((resolve) => {
+        addEventListener('message', ({ data }) => data.id === message.id && resolve(data));
+        parent.postMessage(message, '*');
+      }),
+    { jsonrpc: '2.0', id: crypto.randomUUID(), method, params },
+  );

@@ -16,8 +16,6 @@ export interface ViewDocument {
   permissions: Permission[];
   /** Asked before a declared permission is used. */
   consent(permission: Permission): Promise<boolean>;
-  /** Cuts the View off from the network, whatever its policy allows. */
-  offline?: boolean;
 }
 
 export interface Emulation {

@@ -3,8 +3,10 @@ import { basename, join } from 'node:path';
 import { sameJson } from '../../shared/json';
 import type { EntryWithText } from '../../shared/log/entry';
 import type { ListingQuery, Page } from '../../shared/log/listing';
+import type { ViewState } from '../../shared/log/view-state';
 import { messageOf } from '../../shared/text';
 import { type Batch, RunDatabase } from './database';
+import { viewStateAt } from './history';
 import { Listing } from './listing';
 
 export type ArchiveNews =
@@ -79,6 +81,11 @@ export class Archive {
   entry(run: string | null, seq: number, maxBytes: number): EntryWithText | null {
     const [found] = this.database(run).read('seq = ?', [seq], maxBytes);
     return found ?? null;
+  }
+
+  /** The present state of a View of this run. */
+  viewState(view: string): ViewState {
+    return viewStateAt(this.live, view, this.live.lastSeq());
   }
 
   close(): void {

@@ -37,7 +37,10 @@ export function guard(contents: WebContents, subject: Guarded): void {
   contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
 }
 
-/** Electron grants every permission until both handlers are set. */
+/**
+ * Electron grants every permission until both handlers are set.
+ * Never add a `webRequest` listener here: it strips the headers, the CSP among them, from responses made through CDP.
+ */
 function guardSession(session: Session): void {
   if (guardedSessions.has(session)) return;
   guardedSessions.add(session);
@@ -59,12 +62,6 @@ function guardSession(session: Session): void {
     if (subject?.document()?.sandbox.includes('allow-downloads')) return;
     subject?.emit({ type: 'blocked', action: 'download', url: item.getURL() });
     event.preventDefault();
-  });
-  session.webRequest.onBeforeRequest(({ url, webContentsId }, respond) => {
-    const subject = guarded.get(webContentsId ?? -1);
-    const isLocal =
-      url.startsWith(RELAY_URL) || (subject && url.startsWith(subject.origins.viewUrl)) || url.startsWith('devtools:');
-    respond({ cancel: !isLocal && subject?.document()?.offline === true });
   });
 }
 

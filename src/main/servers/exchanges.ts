@@ -4,6 +4,7 @@ import {
   isJSONRPCResultResponse,
   type JSONRPCMessage,
   type RequestOptions,
+  SdkHttpError,
   type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
@@ -11,7 +12,7 @@ import { z } from 'zod';
 import { at, isObject, type JsonObject, objectAt } from '../../shared/json';
 import type { Entry } from '../../shared/log/entry';
 import type { Failure } from '../../shared/servers';
-import { formatDuration, messageOf } from '../../shared/text';
+import { clip, formatDuration, messageOf } from '../../shared/text';
 import { type Clock, NEVER } from '../wire/clock';
 import { type Frame, idOf } from '../wire/frame';
 
@@ -100,7 +101,7 @@ export class Exchanges {
 
     if (exchange.reply) return { reply: exchange.reply };
     this.giveUp(exchange.id ?? null, ask.signal?.aborted ? 'cancelled' : 'unanswered');
-    return { failure: exchange.failure ?? messageOf(signal.aborted ? signal.reason : error) };
+    return { failure: exchange.failure ?? describeFailure(signal.aborted ? signal.reason : error) };
   }
 
   causeOf(id: unknown): Entry | undefined {
@@ -157,4 +158,9 @@ function send(
   // Without its output schema, which the client would compile first and could refuse.
   const toolDefinition = { ...tool, outputSchema: undefined } as Tool;
   return client.callTool(params as { name: string }, { ...options, toolDefinition });
+}
+
+function describeFailure(error: unknown): string {
+  if (!(error instanceof SdkHttpError)) return messageOf(error);
+  return `HTTP ${error.data.status}: ${clip(String(error.data.text ?? ''), 1000)}`;
 }

@@ -12,6 +12,7 @@ import { ConnectionError } from './failure';
 
 /** How long the version probe may go unanswered before the older handshake is tried. */
 const PROBE_PATIENCE_MS = 2500;
+const UNSUPPORTED_VERSION = -32022;
 
 export interface SessionListener {
   notified(frame: Frame): void;
@@ -64,7 +65,9 @@ export class Session {
     try {
       return await this.handshake(mode).catch((error: unknown) => {
         // A slow starter reads the probe and the older handshake together, and may know only the newer era.
-        if (gaveUpOnProbe && !this.ending && at(this.probeAnswer?.value, 'result')) return this.handshake('auto');
+        const isModern =
+          at(this.probeAnswer?.value, 'result') !== undefined || at(error, 'code') === UNSUPPORTED_VERSION;
+        if (gaveUpOnProbe && isModern && !this.ending) return this.handshake('auto');
         throw error;
       });
     } catch (error) {

@@ -1,18 +1,22 @@
 import { ArrowDownToLine } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { Button, Empty } from '../controls/basics';
 import { indexAfterKey, VirtualList } from '../controls/virtual-list';
 import { ask, showError } from '../state';
 import { EntryRow } from './entry-row';
-import { useLog } from './log-state';
+import { useLog, useQuery } from './log-state';
 import { usePage } from './use-page';
 
 const ROW_HEIGHT = 22;
 const pane = 'log';
+const EMPTY_HINTS: Record<string, string> = {
+  log: 'Connect a server, and every message appears here.',
+  network: 'Requests that a View makes, and exchanges with HTTP servers, appear here.',
+};
 
 export function EntryList(): ReactNode {
-  const { run, filter, fold, selected, sought, follow } = useLog();
-  const query = useMemo(() => ({ run, filter, fold }), [run, filter, fold]);
+  const { tab, filter, selected, sought, follow } = useLog();
+  const query = useQuery();
   const [range, setRange] = useState({ first: 0, count: 0 });
   const [reveal, setReveal] = useState<{ index: number }>();
   const page = usePage(pane, query, follow ? 'end' : range.first, range.count);
@@ -42,7 +46,7 @@ export function EntryList(): ReactNode {
   if (page.count === 0)
     return (
       <Empty>
-        <p>{page.searching ? '' : 'Connect a server, and every message appears here.'}</p>
+        <p>{page.searching ? 'Searching…' : filter ? 'Nothing matches this filter.' : EMPTY_HINTS[tab]}</p>
       </Empty>
     );
   return (

@@ -1,14 +1,21 @@
-import { RotateCw, Scan, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Bug, RotateCw, Scan, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { TabInfo } from '../../shared/host/tabs';
 import { Button, Callout, Empty, IconButton } from '../controls/basics';
+import { Menu } from '../controls/overlays';
+import { Split } from '../controls/split';
+import { useActiveTab, useSidePanel } from '../host/host-state';
+import { HostToolbar } from '../host/host-toolbar';
+import { SidePanel } from '../host/side-panel';
 import { act, useApp } from '../state';
+import { ResendDialog } from './resend-dialog';
 import './stage.css';
 import { ViewSlot } from './view-slot';
 
 export function Stage(): ReactNode {
-  const { tabs, active } = useApp((state) => state.stage);
-  const tab = tabs.find(({ id }) => id === active);
+  const tabs = useApp(({ stage }) => stage.tabs);
+  const tab = useActiveTab();
+  const panel = useSidePanel((state) => state.panel);
   return (
     <section className="pane" aria-label="View">
       <div className="bar">
@@ -18,12 +25,37 @@ export function Stage(): ReactNode {
           ))}
           {!tab && <h2>View</h2>}
         </div>
-        {tab && (
-          <IconButton icon={RotateCw} label="Reload the View" onClick={() => act('tab.reload', { tab: tab.id })} />
-        )}
+        {tab && <TabActions tab={tab} />}
       </div>
-      <ViewPlace tab={tab} />
+      <HostToolbar tab={tab} />
+      <Split
+        id="stage"
+        panes={[
+          { id: 'frame', min: 140, content: <ViewPlace tab={tab} /> },
+          panel !== undefined && { id: 'side', min: 260, size: 310, content: <SidePanel panel={panel} /> },
+        ]}
+      />
     </section>
+  );
+}
+
+function TabActions({ tab }: { tab: TabInfo }): ReactNode {
+  const [isResending, setResending] = useState(false);
+  const input = { tab: tab.id };
+  return (
+    <>
+      <IconButton icon={RotateCw} label="Reload the View" onClick={() => act('tab.reload', input)} />
+      <IconButton icon={Bug} label="Open DevTools" onClick={() => act('tab.devTools', input)} />
+      <Menu
+        label="More for this View"
+        items={[
+          { label: 'Edit the result and send it again…', disabled: !tab.initialized, run: () => setResending(true) },
+          { label: 'Save a screenshot…', run: () => act('tab.screenshot', input) },
+          { label: 'Clear storage and reload', run: () => act('tab.clearStorage', input) },
+        ]}
+      />
+      {isResending && <ResendDialog tab={tab} onClose={() => setResending(false)} />}
+    </>
   );
 }
 

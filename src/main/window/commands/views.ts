@@ -31,6 +31,8 @@ export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<
     'tab.devTools': ({ tab }) => stage.get(tab).surface.contents.openDevTools({ mode: 'detach' }),
     'tab.screenshot': async (input) => {
       const { tab, surface } = stage.get(input.tab);
+      // The menu that asked for this may have covered the View, and a hidden one cannot be captured.
+      surface.setShown(true);
       await desk.saveFile(safeFileName(`${tab.title}.png`), (await surface.capture()).toPNG());
     },
     'tab.clearStorage': async (input) => {

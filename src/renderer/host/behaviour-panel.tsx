@@ -1,0 +1,109 @@
+import { Trash } from 'lucide-react';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import { CAPABILITIES, CAPABILITY_METHODS, type HostSettings } from '../../shared/host/settings';
+import { Button, Check, Field, IconButton, Section } from '../controls/basics';
+import { CommitInput } from '../controls/commit-input';
+import { act, useApp } from '../state';
+import { changeHost } from './host-state';
+
+const SWITCHES = {
+  askBeforeCalls: "Ask before each of a View's tool calls",
+  contentOnly: 'Deliver content only, without structuredContent or _meta',
+  opaqueOrigin: 'Use an opaque origin, where storage throws',
+  refuseWithError: 'Refuse with a JSON-RPC error, and not isError',
+} satisfies Partial<Record<keyof HostSettings, string>>;
+
+/** What the host offers and how it behaves, and presets of that together with the context. */
+export function BehaviourPanel(): ReactNode {
+  const { settings } = useApp((state) => state.host);
+  const { disabled } = settings;
+  const amount = (label: string, key: 'resultDelayMs' | 'inputSpeed', title: string): ReactNode => (
+    <Field tall label={label}>
+      <CommitInput
+        type="number"
+        min={0}
+        title={title}
+        value={String(settings[key])}
+        onCommit={(typed) => changeHost({ [key]: Math.min(3_600_000, Math.max(0, Number(typed) || 0)) })}
+      />
+    </Field>
+  );
+  return (
+    <div className="scroll">
+      <Section title="Behaviour" open>
+        {Object.entries(SWITCHES).map(([key, label]) => (
+          <Check
+            key={key}
+            label={label}
+            checked={settings[key as keyof typeof SWITCHES]}
+            onChange={(on) => changeHost({ [key]: on })}
+          />
+        ))}
+        <div className="quad two">
+          {amount('Result delay, ms', 'resultDelayMs', 'How long after its input a View gets the result')}
+          {amount('Input, characters/s', 'inputSpeed', 'Streams the arguments as partial input. 0 sends them whole')}
+        </div>
+        <p className="quiet">Reload the View to deliver its call again under these.</p>
+      </Section>
+      <Section title="Capabilities" open>
+        <div className="quad two">
+          {CAPABILITIES.map((name) => (
+            <Check
+              key={name}
+              label={name}
+              title={CAPABILITY_METHODS[name].join(', ')}
+              checked={!disabled.includes(name)}
+              onChange={(on) =>
+                changeHost({ disabled: on ? disabled.filter((each) => each !== name) : [...disabled, name] })
+              }
+            />
+          ))}
+        </div>
+      </Section>
+      <Section title="Presets" open>
+        <Presets />
+      </Section>
+    </div>
+  );
+}
+
+function Presets(): ReactNode {
+  const { presets } = useApp((state) => state.host);
+  const [name, setName] = useState('');
+  const save = (event: FormEvent): void => {
+    event.preventDefault();
+    act('host.savePreset', { name: name.trim() });
+    setName('');
+  };
+  return (
+    <>
+      {presets.map((preset) => (
+        <div key={preset.name} className="row">
+          <button className="link grow" title="Use this preset" onClick={() => changeHost(preset.host)}>
+            {preset.name}
+          </button>
+          <IconButton
+            icon={Trash}
+            label={`Delete ${preset.name}`}
+            onClick={() => act('host.deletePreset', { name: preset.name })}
+          />
+        </div>
+      ))}
+      <form className="row" onSubmit={save}>
+        <input
+          className="grow"
+          aria-label="Name of the preset"
+          placeholder="Name this context and host"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <Button type="submit" disabled={!name.trim()}>
+          Save
+        </Button>
+      </form>
+      <div>
+        <Button onClick={() => act('host.reset', {})}>Reset to defaults</Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,167 @@
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { declaredEdit, DOMAIN_FIELDS, type Policy, type PolicyEdit, validDomains } from '../../shared/host/csp';
+import { remedyFor, withRemedies } from '../../shared/host/csp-fix';
+import { describeLocation } from '../../shared/host/excerpt';
+import { describeViolation, type Violation } from '../../shared/host/signals';
+import type { SeenViolation, TabInfo } from '../../shared/host/tabs';
+import { arrayAt, pretty, sameJson } from '../../shared/json';
+import { Badge, Button, Callout, Output, Section } from '../controls/basics';
+import { JudgedEntries } from '../inspector/ui-meta';
+import { act, copy } from '../state';
+import { PolicyEditor } from './policy-editor';
+
+const MODES: Record<PolicyEdit['mode'], string> = {
+  declared: 'As declared',
+  edited: 'Edited',
+  permissive: 'Permissive',
+};
+
+function editOf({ edit, resource }: TabInfo): PolicyEdit {
+  return edit ?? declaredEdit(resource?.ui);
+}
+
+/** Adds the origins that violations call for to the policy in force, and reloads the View. */
+export function allowAndReload(tab: TabInfo, violations: Violation[]): void {
+  const base = tab.policy?.mode === 'edited' ? editOf(tab) : declaredEdit(tab.resource?.ui);
+  act('tab.policy', {
+    tab: tab.id,
+    edit: { ...base, mode: 'edited', header: undefined, domains: withRemedies(base.domains, violations) },
+  });
+}
+
+export function CspPanel({ tab, policy }: { tab: TabInfo; policy: Policy }): ReactNode {
+  const edit = editOf(tab);
+  const ui = tab.resource?.ui;
+  const needed = withRemedies(policy.domains, tab.violations);
+  const isFixNeeded = !sameJson(needed, validDomains(declaredEdit(ui).domains));
+
+  return (
+    <div className="scroll">
+      <div className="stack padded">
+        <div className="segments" role="radiogroup" aria-label="Policy">
+          {Object.entries(MODES).map(([mode, label]) => (
+            <label key={mode}>
+              <input
+                type="radio"
+                name="policy"
+                checked={policy.mode === mode}
+                onChange={() => act('tab.policy', { tab: tab.id, edit: { ...edit, mode: mode as PolicyEdit['mode'] } })}
+              />
+              {label}
+            </label>
+          ))}
+        </div>
+        {policy.mode === 'permissive' && (
+          <Callout tone="warning">
+            <p>Nothing is blocked, as in no real host. What the declared policy would block is still reported.</p>
+          </Callout>
+        )}
+        {tab.violations.length === 0 && <p className="quiet">Nothing has been blocked.</p>}
+        {tab.violations
+          .toSorted((a, b) => Number(a.blocked === 'eval') - Number(b.blocked === 'eval'))
+          .map((violation) => (
+            <ViolationCard key={violation.seq} tab={tab} violation={violation} />
+          ))}
+      </div>
+      {isFixNeeded && (
+        <Section title="Fix" open>
+          <p>
+            Make this the <code>_meta.ui.csp</code> of the item that <code>resources/read</code> returns.
+          </p>
+          <Output>{pretty(needed)}</Output>
+          <div>
+            <Button icon={Copy} onClick={() => copy(pretty(needed))}>
+              Copy fix
+            </Button>
+          </div>
+        </Section>
+      )}
+      <Section title="Declared and effective" open>
+        <table className="policy">
+          <thead>
+            <tr>
+              <th>Declared</th>
+              <th>Effective</th>
+            </tr>
+          </thead>
+          {DOMAIN_FIELDS.map((field) => {
+            const declared = arrayAt(ui, 'csp', field);
+            const effective =
+              policy.mode === 'permissive'
+                ? ['anything']
+                : edit.header !== undefined && policy.mode === 'edited'
+                  ? ['see the header']
+                  : policy.domains[field];
+            return (
+              <tbody key={field}>
+                <tr>
+                  <th colSpan={2} className="mono quiet">
+                    {field}
+                  </th>
+                </tr>
+                <tr>
+                  <td>{declared.length > 0 ? <JudgedEntries entries={declared} /> : 'none'}</td>
+                  <td>
+                    {effective?.map((entry) => (
+                      <div key={entry}>
+                        <code>{entry}</code>
+                      </div>
+                    )) ?? 'none'}
+                  </td>
+                </tr>
+              </tbody>
+            );
+          })}
+        </table>
+        <h4 className="part-name">Content-Security-Policy{policy.reportOnlyHeader && '-Report-Only'}, as sent</h4>
+        <Output>{(policy.reportOnlyHeader ?? policy.header).replaceAll('; ', ';\n')}</Output>
+        <p className="quiet">
+          Sandbox: <code>{policy.sandbox.join(' ') || 'no flags'}</code>
+        </p>
+        <p className="quiet">
+          Permissions: <code>{policy.permissions.join(', ') || 'none'}</code>
+        </p>
+      </Section>
+      <Section title="Edit" open>
+        <PolicyEditor
+          key={JSON.stringify(edit)}
+          edit={edit}
+          onApply={(next) => act('tab.policy', { tab: tab.id, edit: next })}
+        />
+      </Section>
+    </div>
+  );
+}
+
+function ViolationCard({ tab, violation }: { tab: TabInfo; violation: SeenViolation }): ReactNode {
+  const { directive, enforced, blocked, source, excerpt, count } = violation;
+  const remedy = remedyFor(violation);
+  return (
+    <div className="violation stack" role="group" aria-label={describeViolation(violation)}>
+      <div className="row wrap">
+        <Badge tone={enforced && blocked !== 'eval' ? 'error' : 'warning'}>
+          {enforced ? 'blocked' : 'would be blocked'}
+        </Badge>
+        <code>{directive}</code>
+        {count > 1 && <Badge>×{count}</Badge>}
+      </div>
+      <p>
+        <code>{describeViolation(violation)}</code>
+      </p>
+      {source && <p className="quiet">At {describeLocation(source)}</p>}
+      {excerpt && <Output>{excerpt}</Output>}
+      {blocked === 'eval' && (
+        <p className="quiet">Harmless when the code catches it, as a library probing for eval does.</p>
+      )}
+      {remedy.field ? (
+        <div className="row wrap">
+          <Button onClick={() => allowAndReload(tab, [violation])}>Allow and reload</Button>
+          <span className="quiet">Adds to {remedy.field}</span>
+        </div>
+      ) : (
+        <p>{remedy.advice}</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { create } from 'zustand';
+import type { HostSettings } from '../../shared/host/settings';
+import type { TabInfo } from '../../shared/host/tabs';
+import { isObject, type JsonObject } from '../../shared/json';
+import { act, ask, showError, useApp } from '../state';
+
+export type SidePanel = 'context' | 'host' | 'csp' | 'model' | 'tools';
+
+export const useSidePanel = create<{ panel?: SidePanel }>(() => ({}));
+
+/** An edit of the context that was not sent, because something is wrong with it. */
+export const useRejectedContext = create<{ rejected?: { context: JsonObject; problems: string[] } }>(() => ({}));
+
+export function useActiveTab(): TabInfo | undefined {
+  return useApp(({ stage }) => stage.tabs.find(({ id }) => id === stage.active));
+}
+
+export function changeHost(change: Partial<HostSettings>): void {
+  const { host } = useApp.getState();
+  const settings = { ...host.settings, ...change };
+  // Shown at once, so that a second change builds on this one.
+  useApp.setState({ host: { ...host, settings } });
+  act('host.change', { settings });
+}
+
+/** Sends a context as it is. Its display mode belongs to the active View alone. */
+export function sendContext({ displayMode, ...context }: JsonObject, change: Partial<HostSettings> = {}): void {
+  useRejectedContext.setState({ rejected: undefined });
+  changeHost({ ...change, context });
+  const { tabs, active } = useApp.getState().stage;
+  const tab = tabs.find(({ id }) => id === active);
+  if (tab && displayMode !== undefined && displayMode !== tab.mode)
+    act('tab.mode', { tab: tab.id, mode: displayMode as TabInfo['mode'] });
+}
+
+/** Sends a context that is valid, and holds back one that is not. */
+export function proposeContext(context: JsonObject, change?: Partial<HostSettings>): void {
+  ask('host.check', { context }).then((problems) => {
+    if (problems.length === 0) sendContext(context, change);
+    else useRejectedContext.setState({ rejected: { context, problems } });
+  }, showError);
+}
+
+/** A copy with one value replaced. Undefined removes it. */
+export function withValue(object: unknown, [key = '', ...rest]: string[], value: unknown): JsonObject {
+  const own = isObject(object) ? object : {};
+  return { ...own, [key]: rest.length > 0 ? withValue(own[key], rest, value) : value };
+}

@@ -1,0 +1,150 @@
+import { PanelRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { DEVICES, DISPLAY_MODES, type DisplayMode, themeOf } from '../../shared/host/context';
+import type { HostSettings } from '../../shared/host/settings';
+import type { TabInfo } from '../../shared/host/tabs';
+import { sameJson } from '../../shared/json';
+import { plural } from '../../shared/text';
+import { Badge, IconButton, type Tone } from '../controls/basics';
+import { act, useApp } from '../state';
+import { changeHost, type SidePanel, useSidePanel } from './host-state';
+
+const MODE_NAMES: Record<DisplayMode, string> = {
+  inline: 'Inline',
+  fullscreen: 'Fullscreen',
+  pip: 'Picture-in-picture',
+};
+
+export function HostToolbar({ tab }: { tab?: TabInfo }): ReactNode {
+  const { settings, problems } = useApp((state) => state.host);
+  const panel = useSidePanel((state) => state.panel);
+  const { context } = settings;
+  const device =
+    Object.entries(DEVICES).find(([, fields]) => sameJson(context, { ...context, ...fields }))?.[0] ?? 'Custom';
+  const origins = Object.values(tab?.policy?.domains ?? {}).flat();
+  const oddities = odditiesOf(settings);
+
+  return (
+    <div className="bar host-toolbar" role="group" aria-label="Host">
+      <select
+        aria-label="Theme"
+        value={themeOf(context)}
+        onChange={(event) => changeHost({ context: { ...context, theme: event.target.value } })}
+      >
+        <option value="light">Light</option>
+        <option value="dark">Dark</option>
+      </select>
+      <select
+        aria-label="Display mode"
+        disabled={!tab}
+        value={tab?.mode ?? 'inline'}
+        onChange={(event) => tab && act('tab.mode', { tab: tab.id, mode: event.target.value as DisplayMode })}
+      >
+        {DISPLAY_MODES.map((mode) => (
+          <option key={mode} value={mode} disabled={!tab?.modes.includes(mode)}>
+            {MODE_NAMES[mode]}
+          </option>
+        ))}
+      </select>
+      <select
+        aria-label="Device"
+        value={device}
+        onChange={({ target: { value } }) =>
+          changeHost({ fitPane: true, context: { ...context, ...DEVICES[value as keyof typeof DEVICES] } })
+        }
+      >
+        {Object.keys(DEVICES).map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+        {device === 'Custom' && <option disabled>Custom</option>}
+      </select>
+      <div className="row grow markers">
+        {tab?.policy && tab.policy.mode !== 'declared' && (
+          <Marker panel="csp" tone="warning" title="The View does not run under the policy that it declares">
+            CSP {tab.policy.mode}
+          </Marker>
+        )}
+        {problems.length > 0 && (
+          <Marker panel="context" tone="error" title={problems.join('\n')}>
+            Invalid context
+          </Marker>
+        )}
+        {oddities.length > 0 && (
+          <Marker panel="host" tone="warning" title={oddities.join('\n')}>
+            {oddities.length === 1 ? oddities[0] : 'Awkward host'}
+          </Marker>
+        )}
+        {origins.length > 0 && (
+          <Marker panel="csp" tone="info" title={origins.join('\n')}>
+            {plural(origins.length, 'outside origin')}
+          </Marker>
+        )}
+      </div>
+      <div className="tabs panel-switches">
+        {Object.entries(panelTitles(tab)).map(([name, title]) => (
+          <button
+            key={name}
+            className="tab"
+            aria-pressed={panel === name}
+            onClick={() => useSidePanel.setState({ panel: panel === name ? undefined : (name as SidePanel) })}
+          >
+            {title}
+          </button>
+        ))}
+      </div>
+      <IconButton
+        icon={PanelRight}
+        label="Side panel"
+        aria-pressed={panel !== undefined}
+        onClick={() => useSidePanel.setState({ panel: panel ? undefined : 'context' })}
+      />
+    </div>
+  );
+}
+
+function panelTitles(tab?: TabInfo): Partial<Record<SidePanel, ReactNode>> {
+  const blocked = tab?.violations.filter(({ blocked }) => blocked !== 'eval').length ?? 0;
+  return {
+    context: 'Context',
+    host: 'Host',
+    csp: <>CSP{blocked > 0 && <Badge tone="error">{blocked}</Badge>}</>,
+    model: 'Model',
+    ...(tab &&
+      tab.viewTools.length > 0 && {
+        tools: (
+          <>
+            Tools<Badge>{tab.viewTools.length}</Badge>
+          </>
+        ),
+      }),
+  };
+}
+
+function Marker({
+  panel,
+  tone,
+  title,
+  children,
+}: {
+  panel: SidePanel;
+  tone: Tone;
+  title: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <button className={`badge ${tone}`} title={title} onClick={() => useSidePanel.setState({ panel })}>
+      {children}
+    </button>
+  );
+}
+
+/** The settings that make this host unlike a plain one. They are saved, so they must stay in sight. */
+function odditiesOf({ disabled, resultDelayMs, contentOnly, opaqueOrigin, inputSpeed }: HostSettings): string[] {
+  return [
+    ...disabled.map((name) => `No ${name}`),
+    resultDelayMs > 0 && 'Delayed result',
+    contentOnly && 'Content only',
+    opaqueOrigin && 'Opaque origin',
+    inputSpeed > 0 && 'Streamed input',
+  ].filter((each) => each !== false);
+}

@@ -1,0 +1,97 @@
+import type { ReactNode } from 'react';
+import type { TabInfo } from '../../shared/host/tabs';
+import { isVisibleTo } from '../../shared/host/ui-meta';
+import { at, isObject } from '../../shared/json';
+import type { Part } from '../../shared/log/view-state';
+import { byteLength, formatBytes, plural } from '../../shared/text';
+import { Empty, Section } from '../controls/basics';
+import { JsonTree } from '../controls/json-tree';
+import { useReply } from '../inspector/call-result';
+import { ContentBlocks } from '../inspector/content-blocks';
+import { useSelection } from '../selection';
+import { useAnswer, useApp } from '../state';
+
+function sizeNote(value: unknown): ReactNode {
+  return value !== undefined && <span className="note">{formatBytes(byteLength(JSON.stringify(value)))}</span>;
+}
+
+/** The conversation as a model would get it. */
+export function ModelPanel({ tab }: { tab?: TabInfo }): ReactNode {
+  const { server: selectedServer, items } = useSelection();
+  const server = tab?.server ?? selectedServer ?? '';
+  const tool = tab?.tool ?? items[server]?.key;
+  const listed = useApp(({ catalogs }) => catalogs[server]?.tools.items);
+  const call = useApp(({ calls }) => calls.find((each) => each.server === server && each.tool === tool));
+  const logVersion = useApp((state) => state.logVersion);
+  const state = useAnswer('log.viewState', tab?.view ? { view: tab.view } : undefined, logVersion).value;
+  const { message, clipped } = useReply(call);
+  if (!listed)
+    return (
+      <Empty>
+        <p>Pick a server to see what a model would get from it.</p>
+      </Empty>
+    );
+
+  const visible = listed.filter(({ raw }) => isVisibleTo(raw, 'model'));
+  const tools = Object.fromEntries([
+    ...visible.map(({ key, raw }) => [key, forModel(raw)]),
+    // A prefix keeps a View's tools from clashing with the server's.
+    ...(tab?.viewTools ?? []).map(({ key, raw }) => [`${tab?.tool} View: ${key}`, forModel(raw)]),
+  ]) as object;
+  const content = at(message, 'result', 'content');
+
+  return (
+    <div className="scroll">
+      <Section title="Tools" note={sizeNote(tools)} open>
+        <JsonTree value={tools} depth={1} />
+        {visible.length < listed.length && (
+          <p className="quiet">{plural(listed.length - visible.length, 'tool')} hidden by visibility.</p>
+        )}
+      </Section>
+      <Section
+        title="Result content"
+        note={clipped ? <span className="note">up to {formatBytes(call?.replySize ?? 0)}</span> : sizeNote(content)}
+        open
+      >
+        {content === undefined ? <p className="quiet">No result content.</p> : <ContentBlocks content={content} />}
+        <p className="quiet">structuredContent and _meta go to the View only.</p>
+      </Section>
+      <Section
+        title="Messages from the View"
+        note={sizeNote(state?.messages.length ? state.messages.map(({ params }) => params) : undefined)}
+        open
+      >
+        {state?.messages.map((part) => (
+          <div key={part.seq} className="stack turn">
+            <h4 className="part-name">As the user</h4>
+            <Said part={part} />
+          </div>
+        ))}
+        {!state?.messages.length && <p className="quiet">The View has sent no ui/message.</p>}
+      </Section>
+      <Section title="Model context" note={sizeNote(state?.modelContext?.params)} open>
+        {state?.modelContext ? (
+          <Said part={state.modelContext} />
+        ) : (
+          <p className="quiet">The View has sent no ui/update-model-context.</p>
+        )}
+      </Section>
+    </div>
+  );
+}
+
+function Said({ part: { params, size } }: { part: Part }): ReactNode {
+  if (params === undefined)
+    return <p className="quiet">{formatBytes(size)}, which is too much to show here. It is in the log.</p>;
+  const structured = at(params, 'structuredContent');
+  return (
+    <>
+      <ContentBlocks content={at(params, 'content')} />
+      {structured !== undefined && <JsonTree value={structured} />}
+    </>
+  );
+}
+
+function forModel(tool: unknown): unknown {
+  return isObject(tool) ? { description: tool.description ?? '', inputSchema: tool.inputSchema ?? null } : tool;
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { Empty } from '../controls/basics';
+import { BehaviourPanel } from './behaviour-panel';
+import { ContextPanel } from './context-panel';
+import { CspPanel } from './csp-panel';
+import './host.css';
+import { type SidePanel as Name, useActiveTab } from './host-state';
+import { ModelPanel } from './model-panel';
+import { ViewToolsPanel } from './view-tools-panel';
+
+export function SidePanel({ panel }: { panel: Name }): ReactNode {
+  const tab = useActiveTab();
+  const noView = (
+    <Empty>
+      <p>Run a tool that has a View first.</p>
+    </Empty>
+  );
+  return (
+    <section className="pane side-panel" aria-label="Side panel">
+      {panel === 'context' && <ContextPanel />}
+      {panel === 'host' && <BehaviourPanel />}
+      {panel === 'csp' && (tab?.policy ? <CspPanel key={tab.id} tab={tab} policy={tab.policy} /> : noView)}
+      {panel === 'model' && <ModelPanel tab={tab} />}
+      {panel === 'tools' && (tab ? <ViewToolsPanel key={tab.view} tab={tab} /> : noView)}
+    </section>
+  );
+}

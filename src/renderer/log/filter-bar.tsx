@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { parseFilter } from '../../shared/log/filter';
+import { messageOf } from '../../shared/text';
+import { useLog } from './log-state';
+
+const CHIPS = {
+  Errors: 'is:error',
+  View: 'link:view',
+  Server: 'link:server',
+  Console: 'kind:console,exception',
+  Slow: 'slower:100ms',
+};
+const HELP = `method:tools/call  method:ui/*  name:get-time  id:3  server:demo  view:v1
+from:view  to:server  link:view  kind:console,stderr
+is:error  is:pending  is:request  is:reply  is:held  is:edited  is:late
+slower:100ms  larger:10kb
+Other words are searched in the payloads. "Quotes" keep a phrase together, and -minus excludes.`;
+
+export function filterProblem(text: string): string | undefined {
+  try {
+    parseFilter(text);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+export function setFilter(typed: string): void {
+  useLog.setState(filterProblem(typed) ? { typed } : { typed, filter: typed });
+}
+
+export function FilterBar(): ReactNode {
+  const typed = useLog((state) => state.typed);
+  const problem = filterProblem(typed);
+  const words = typed.split(' ').filter(Boolean);
+  const toggle = (term: string): void => {
+    // No entry is on both links.
+    const others = words.filter((word) => word !== term && !(term.startsWith('link:') && word.startsWith('link:')));
+    setFilter((words.includes(term) ? others : [...others, term]).join(' '));
+  };
+  return (
+    <div className="row grow filter-bar">
+      <input
+        type="search"
+        className="mono"
+        aria-label="Filter the log"
+        aria-invalid={problem !== undefined}
+        placeholder="Filter: method:tools/call from:view"
+        title={HELP}
+        value={typed}
+        onChange={(event) => setFilter(event.target.value)}
+      />
+      {problem ? (
+        <span className="danger clip" role="alert" title={problem}>
+          {problem}
+        </span>
+      ) : (
+        <div className="chips">
+          {Object.entries(CHIPS).map(([label, term]) => (
+            <button
+              key={label}
+              className="chip"
+              title={term}
+              aria-pressed={words.includes(term)}
+              onClick={() => toggle(term)}
+            >
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { type ReactNode, useState } from 'react';
+import type { TabInfo } from '../../shared/host/tabs';
+import { at, parseExact, pretty } from '../../shared/json';
+import { EditDialog } from '../controls/edit-dialog';
+import { ask, useAnswer, useApp } from '../state';
+
+/** Edits the call's result, and gives it to the View again. The server is not involved. */
+export function ResendDialog({ tab, onClose }: { tab: TabInfo; onClose(): void }): ReactNode {
+  const [seq] = useState(
+    () => useApp.getState().calls.find(({ server, tool }) => server === tab.server && tool === tab.tool)?.replySeq,
+  );
+  const { value } = useAnswer('log.entry', seq === undefined ? undefined : { run: null, seq, whole: true });
+  if (seq !== undefined && value === undefined) return null;
+  const result = value?.text ? at(parseExact(value.text), 'result') : undefined;
+  return (
+    <EditDialog
+      title="Edit the result and send it again"
+      label="Result"
+      text={pretty(result ?? { content: [] })}
+      confirm="Send"
+      onConfirm={(text) => ask('tab.sendResult', { tab: tab.id, result: text })}
+      onClose={onClose}
+    />
+  );
+}

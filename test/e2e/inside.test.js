@@ -1,0 +1,106 @@
+// Seeing inside a View, and surviving one that misbehaves.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { launchWithTools } from '../support/app.js';
+import { isRunning, scratchFolder, serveAssets } from '../support/system.js';
+import { appView, plainView } from '../support/views.js';
+
+const stage = (app) => app.page.getByRole('region', { name: 'View', exact: true });
+
+test("the View's console, exceptions and requests are logged from its first line", async () => {
+  const { origin } = await serveAssets();
+  const head = `<script>console.warn('first %s', 'line', { a: 1 }); fetch('${origin}/data'); fetch('${origin}/no-cors'); null.boom;</script>`;
+  const app = await launchWithTools({
+    t: { html: appView({ head }), meta: { ui: { csp: { connectDomains: [origin] } } } },
+  });
+  expect(await app.entry('method:console.warn')).toMatchObject({ summary: 'first line {a: 1}' });
+  expect((await app.entry('kind:exception boom')).value.source).toMatchObject({ url: '', line: 3 });
+  expect((await app.entry('method:unhandled*')).summary).toMatch(/Failed to fetch/);
+
+  await app.openTab('Network');
+  const rows = () => app.page.getByRole('listbox', { name: 'Log' }).locator('.summary').allTextContents();
+  await expect.poll(async () => (await rows()).sort()).toEqual([`200 ${origin}/data`, `CORS error ${origin}/no-cors`]);
+});
+
+test('a result can be edited and sent again, a screenshot saved, and DevTools opened', async () => {
+  const app = await launchWithTools({ t: { html: appView() } });
+  await app.view('hello');
+  const choose = async (name) => {
+    await app.button('More for this View').click();
+    await app.page.getByRole('menuitem', { name }).click();
+  };
+  await choose('Edit the result');
+  await app.type('Result', '{"content": [], "structuredContent": {"word": "changed"}}');
+  await app.button('Send').click();
+  await app.view('changed');
+  expect(await app.entries('to:server method:tools/call')).toHaveLength(1);
+
+  const folder = scratchFolder();
+  await app.saveInto(folder);
+  await choose('Save a screenshot');
+  await expect
+    .poll(() => existsSync(join(folder, 't.png')) && readFileSync(join(folder, 't.png')).length > 24)
+    .toBe(true);
+  expect(readFileSync(join(folder, 't.png')).readUInt32BE(16)).toBe((await app.tab()).size.width);
+
+  await app.button('Open DevTools').click();
+  const inspected = () =>
+    app.electron.evaluate(({ webContents }) =>
+      webContents
+        .getAllWebContents()
+        .filter((each) => each.isDevToolsOpened())
+        .map((each) => each.getURL()),
+    );
+  await expect.poll(inspected).toEqual([expect.stringContaining('relay')]);
+  expect(await app.quit()).toBe(0);
+});
+
+const killView = (app) =>
+  app.electron.evaluate(({ webContents }) => {
+    const contents = webContents.getAllWebContents().find((each) => each.getURL().includes('relay'));
+    process.kill(contents.mainFrame.frames[0].osProcessId, 'SIGKILL');
+  });
+const inView = (script) => (_app, view) => view.evaluate(`void setTimeout(() => { ${script} })`);
+
+test.each([
+  ['hangs', inView('for (;;);'), /not responding/],
+  ['crashes', killView, /crashed/],
+  [
+    'floods messages',
+    inView("setInterval(() => { for (let i = 0; i < 300; i++) app.sendLog({ level: 'info', data: i }) }, 10)"),
+    /flooding/,
+  ],
+  ['grows for ever', inView("document.body.style.cssText = 'height: 100vh; padding: 4px'"), /grows without end/],
+])('H-SEC-02, R25: a View that %s is named as the cause, and can be reloaded', async (_what, misbehave, cause) => {
+  const app = await launchWithTools({ t: { html: appView() } });
+  await misbehave(app, await app.view('hello'));
+  await stage(app).getByText(cause).waitFor({ timeout: 30_000 });
+  const broken = (await app.tab()).view;
+  await app.button('Reload').click();
+  await expect.poll(async () => (await app.tab()).view).not.toBe(broken);
+  await expect.poll(app.tab).toMatchObject({ initialized: true });
+  await app.entry(`view:${(await app.tab()).view} method:*tool-result`);
+  expect((await app.tab()).fault).toBeUndefined();
+});
+
+test('opening and closing 100 Views leaks no process', { timeout: 240_000 }, async () => {
+  const app = await launchWithTools({ t: { html: plainView() } });
+  const renderers = () =>
+    app.electron.evaluate(({ app }) =>
+      app
+        .getAppMetrics()
+        .filter(({ type }) => type === 'Tab')
+        .map(({ pid }) => pid),
+    );
+  const seen = new Set();
+  for (let round = 0; round < 100; round++) {
+    if (round > 0) await app.ask('call.run', { server: 'scripted-server', tool: 't', args: '' });
+    await expect.poll(app.tab, { interval: 15 }).toMatchObject({ initialized: true });
+    for (const pid of await renderers()) seen.add(pid);
+    await app.ask('tab.close', { tab: (await app.tab()).id });
+  }
+  // The window's own, and at most a spare that Chromium keeps ready.
+  await expect.poll(() => [...seen].filter(isRunning).length).toBeLessThanOrEqual(2);
+  expect(await app.electron.evaluate(({ webContents }) => webContents.getAllWebContents().length)).toBe(1);
+});

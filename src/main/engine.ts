@@ -1,3 +1,4 @@
+import type { ArchiveOptions } from './log/archive';
 import { APP, Log } from './log/log';
 import { LogStore } from './log/store';
 import { Breakpoints } from './wire/breakpoints';
@@ -11,13 +12,22 @@ export class Engine implements Wire {
   readonly clock = new Clock();
   readonly interceptor = new Breakpoints(this.clock);
 
-  constructor(workerPath: string, folder: string) {
-    const run = `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}.db`;
-    this.store = new LogStore(workerPath, { folder, run });
+  constructor(workerPath: string, options: ArchiveOptions) {
+    this.store = new LogStore(workerPath, options);
     this.log = new Log(this.store);
     this.store.on('news', (news) => {
-      if (news.type !== 'recovered') return;
-      this.log.event(APP, 'lost', `${news.lost} entries before this one could not be written to disk`, news, 'failed');
+      if (news.type === 'recovered') {
+        this.log.event(
+          APP,
+          'lost',
+          `${news.lost} entries before this one could not be written to disk`,
+          news,
+          'failed',
+        );
+      } else if (news.type === 'trimmed') {
+        const summary = `The payloads of the first ${news.through} entries were dropped, to keep within the disk cap`;
+        this.log.event(APP, 'trimmed', summary, news, 'warning');
+      }
     });
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { app } from 'electron';
 import { parseArguments } from './cli/arguments';
@@ -17,6 +18,12 @@ const invocation = parseArguments(
 if (VIEWFINDER_HOME) app.setPath('userData', resolve(VIEWFINDER_HOME));
 // A View's policy is the subject under test, so Electron's advice about it would only be noise in the log.
 process.env.ELECTRON_DISABLE_SECURITY_WARNINGS = '1';
+
+// The conda-forge runtime has no GL library. Its GPU process would keep failing, and can leave a window unpainted.
+if (process.platform === 'linux' && !existsSync(resolve(process.execPath, '../libGLESv2.so'))) {
+  app.commandLine.appendSwitch('disable-gpu');
+  app.commandLine.appendSwitch('disable-software-rasterizer');
+}
 
 if (invocation.form === 'exit') app.exit(invocation.code);
 else void runWindow(invocation);

@@ -4,7 +4,9 @@ import './theme.css';
 import './controls/controls.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app';
+import { startReacting } from './shell/reactions';
 import { connectToMain } from './state';
 
 await connectToMain();
+startReacting();
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);

@@ -1,6 +1,5 @@
 // What the user has picked and typed. It is held as ids, so it survives a list being read again.
 import { create } from 'zustand';
-import type { Focus } from '../shared/ipc';
 import type { ListName } from '../shared/servers';
 
 export interface Item {
@@ -30,9 +29,4 @@ export function draftKey(server: string, tool: string): string {
 
 export function setDraft(server: string, tool: string, text: string): void {
   useSelection.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey(server, tool)]: text } }));
-}
-
-export function followFocus({ server, tool, args }: Focus): void {
-  if (tool !== undefined) setDraft(server, tool, args ?? '{}');
-  select(server, tool === undefined ? undefined : { list: 'tools', key: tool });
 }

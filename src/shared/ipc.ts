@@ -6,9 +6,11 @@ import { type HostSettings, hostSettingsSchema } from './host/settings';
 import type { Question, TabInfo } from './host/tabs';
 import type { EntryWithText } from './log/entry';
 import { listingQuerySchema, type Page } from './log/listing';
-import type { ViewState } from './log/view-state';
+import type { RunInfo } from './log/runs';
+import type { Moment, ViewState } from './log/view-state';
+import { type DebuggerState, releaseSchema, ruleSchema } from './rules';
 import { type CallInfo, type Catalog, type ResourceRead, type ServerInfo, targetSchema } from './servers';
-import type { Settings } from './settings';
+import { diskCapSchema, type Settings } from './settings';
 
 const none = z.object({});
 const server = z.object({ server: z.string() });
@@ -55,8 +57,32 @@ export const commands = {
 
   'log.page': listing.extend({ start: z.union([z.int().min(0), z.literal('end')]), count: z.int().min(0).max(1000) }),
   'log.position': listing.extend({ seq: z.int() }),
+  'log.moment': run.extend({ seq: z.int() }),
   'log.viewState': z.object({ view: z.string() }),
   'log.entry': run.extend({ seq: z.int(), whole: z.boolean().optional() }),
+
+  'debug.pause': none,
+  'debug.step': none,
+  'debug.continue': none,
+  'debug.heldText': z.object({ seq: z.int() }),
+  'debug.release': z.object({ seq: z.int(), release: releaseSchema }),
+  'debug.rules': z.object({ rules: z.array(ruleSchema) }),
+  /** The peer is a server's id or a View's. */
+  'debug.send': z.object({
+    link: z.enum(['server', 'view']),
+    peer: z.string(),
+    direction: z.enum(['in', 'out']),
+    text: z.string(),
+  }),
+
+  'replay.start': run.extend({ seq: z.int() }),
+  'replay.allowNetwork': tab,
+  'runs.list': none,
+  'runs.delete': z.object({ run: z.string() }),
+  'runs.cap': z.object({ bytes: diskCapSchema }),
+  'runs.export': run.extend({ filter: z.string().nullable(), redact: z.boolean() }),
+  /** With no path, the user is asked for one. */
+  'runs.open': z.object({ path: z.string().optional() }),
 };
 
 interface Results {
@@ -72,6 +98,10 @@ interface Results {
   'host.check': string[];
   'log.page': Page;
   'log.position': number;
+  'log.moment': Moment;
+  'debug.heldText': string;
+  'debug.send': number;
+  'runs.list': { runs: RunInfo[]; capBytes: number };
   'log.viewState': ViewState;
   'log.entry': EntryWithText | null;
 }
@@ -90,11 +120,10 @@ export interface Notice {
 }
 
 /** What the main process wants the window to show, as after `--call`. */
-export interface Focus {
-  server: string;
-  tool?: string;
-  args?: string;
-}
+export type Focus =
+  | { on: 'server'; server: string; tool?: string; args?: string }
+  | { on: 'run'; run: RunInfo }
+  | { on: 'dialog'; dialog: 'runs' | 'export' | 'compose' };
 
 export interface AppState {
   servers: ServerInfo[];
@@ -108,6 +137,9 @@ export interface AppState {
   /** Grows whenever the stored log changes. */
   logVersion: number;
   focus: Focus | null;
+  debugger: DebuggerState;
+  /** An export or import that is under way. */
+  transfer: { label: string; fraction: number } | null;
 }
 
 /** Both directions carry JSON text: it is quicker to copy than objects are, and has no limit on depth. */

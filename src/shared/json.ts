@@ -81,3 +81,12 @@ export function sameJson(a: unknown, b: unknown): boolean {
 export function pretty(value: unknown): string {
   return JSON.stringify(value, null, 2);
 }
+
+/** JSON text laid out for reading, with its large integers whole. Other text stays as it is. */
+export function prettyText(text: string): string {
+  try {
+    return pretty(parseExact(text));
+  } catch {
+    return text;
+  }
+}

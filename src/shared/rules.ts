@@ -1,20 +1,24 @@
 import { z } from 'zod';
+import { tryParse } from './json';
 import type { Entry } from './log/entry';
-import { termFor } from './log/filter';
+import { filterProblem, termFor } from './log/filter';
 import { formatDuration } from './text';
 
 export const ruleSchema = z.object({
   id: z.string(),
   enabled: z.boolean(),
   /** In the log's query language. */
-  filter: z.string(),
+  filter: z.string().refine((text) => filterProblem(text) === undefined, 'Not a valid filter'),
   action: z.discriminatedUnion('type', [
     z.object({ type: z.literal('hold') }),
     z.object({ type: z.literal('delay'), ms: z.number().min(0).max(3_600_000) }),
     z.object({ type: z.literal('drop') }),
     z.object({ type: z.literal('fail'), code: z.int(), message: z.string() }),
     /** The result as JSON text, so that large integers keep their digits. */
-    z.object({ type: z.literal('answer'), result: z.string() }),
+    z.object({
+      type: z.literal('answer'),
+      result: z.string().refine((text) => tryParse(text) !== undefined, 'Not JSON'),
+    }),
   ]),
   /** Set on a breakpoint from the command line, which is not saved. */
   temporary: z.boolean().optional(),

@@ -1,3 +1,5 @@
+import type { Target } from './servers';
+
 export const MASK = '[masked]';
 
 const SECRET_NAME =
@@ -15,5 +17,22 @@ export function maskSecrets(pairs: Iterable<[string, string]>): Record<string, s
 export function maskUrl(address: string): string {
   return address.replace(/([?&])([^=&#]+)=[^&#]*/g, (pair, lead: string, name: string) =>
     isSecretName(name) ? `${lead}${name}=${MASK}` : pair,
+  );
+}
+
+/** The values of secret-named variables, headers, query parameters and flags. */
+export function secretsOf(inherited: Record<string, string | undefined>, targets: Target[]): string[] {
+  const pairsOf = (target: Target): [string, string | undefined][] => {
+    if (target.type === 'demo') return [];
+    if (target.type === 'http')
+      return [...Object.entries(target.headers), ...(URL.parse(target.url)?.searchParams ?? [])];
+    const flags = target.args.flatMap((word, index): [string, string | undefined][] => {
+      const [, name, value] = /^(--[\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
+      return name ? [[name, value ?? target.args[index + 1]]] : [];
+    });
+    return [...Object.entries(target.env), ...flags];
+  };
+  return [...Object.entries(inherited), ...targets.flatMap(pairsOf)].flatMap(([name, value]) =>
+    value && isSecretName(name) ? [value, value.replace(/^(Bearer|Basic|Token) +/i, '')] : [],
   );
 }

@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import { hostSettingsSchema } from './host/settings';
+import { ruleSchema } from './rules';
+
+export const diskCapSchema = z.number().min(2 ** 20);
 
 export const settingsSchema = z.object({
   /** Absent until the user changes something. */
   host: hostSettingsSchema.optional(),
   presets: z.array(z.object({ name: z.string(), host: hostSettingsSchema })).default([]),
+  rules: z.array(ruleSchema).default([]),
+  diskCapBytes: diskCapSchema.default(2 * 2 ** 30),
   appearance: z.enum(['system', 'light', 'dark']).default('system'),
 });
 export type Settings = z.infer<typeof settingsSchema>;

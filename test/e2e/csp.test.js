@@ -62,7 +62,7 @@ test('R14, R21, R29: permissive mode still reports, and lists, flags and the raw
   await app.page.getByLabel('allow-forms').check();
   await app.button('Apply and reload').click();
   const view = await app.view('eval refused');
-  await view.frameLocator('iframe').getByText('embedded').waitFor();
+  await expect.poll(() => requests).toEqual(['/inner.html', '/inner.html']);
   await view.getByRole('button').press('Enter');
   await app.view('submitted');
 

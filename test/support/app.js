@@ -111,6 +111,14 @@ export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'
       return (await app.entries(filter))[0];
     },
 
+    /** Picks an item of an entry's menu in the log. */
+    async menuOf({ group, seq }, name) {
+      await page.getByLabel('Filter the log').fill(`group:${group}`);
+      await page.locator(`#entry-${seq}`).click({ button: 'right' });
+      await page.getByRole('menuitem', { name: new RegExp(`^${name}`) }).click();
+      await page.getByRole('menu').waitFor({ state: 'detached' });
+    },
+
     async changeHost(change, context = {}) {
       const { settings } = (await app.state()).host;
       await ask('host.change', { settings: { ...settings, ...change, context: { ...settings.context, ...context } } });

@@ -1,6 +1,7 @@
 // The command line. The launcher runs this too, on plain Node, so that help and usage errors need no Electron.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { parseEnv, parseHeaders, parseUrl } from '../../shared/command-line';
 import { parseObject } from '../../shared/json';
 import type { Target } from '../../shared/servers';
@@ -13,6 +14,9 @@ export interface WindowInvocation {
   call?: string;
   /** JSON text, checked to be an object. */
   args?: string;
+  /** The methods to start with a breakpoint on. */
+  breaks?: string[];
+  recording?: string;
   debuggingPort?: number;
 }
 
@@ -37,6 +41,9 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
   const serverCommand = argv.slice(dashes + 1);
   let invocation: Invocation = { form: 'exit', code: 0 };
 
+  const debuggingPort = new Option('--remote-debugging-port <port>', "open Electron's debugging port").argParser(
+    wholeNumber,
+  );
   const program = new Command('viewfinder')
     .description('A desktop debugger for MCP Apps. Opens the window, connected to the server given.')
     .version(IDENTITY.version)
@@ -46,14 +53,29 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
 
   withServerOptions(program.usage('[options] [URL | -- COMMAND ARGS...]'))
     .option('--call <tool>', 'run this tool once connected')
-    .option('--remote-debugging-port <port>', "open Electron's debugging port", wholeNumber)
+    .option('--break <method>', 'start with a breakpoint on this method (repeatable)', collect)
+    .addOption(debuggingPort)
     .addHelpText('after', WINDOW_EXAMPLES)
-    .action((words: string[], options: ServerOptions & { call?: string; remoteDebuggingPort?: number }) => {
-      const { call, args, remoteDebuggingPort } = options;
-      const target = targetOf(words, serverCommand, options, cwd);
-      if (call !== undefined && !target) throw new Error('--call needs a server: give a URL, or a command after --');
-      if (args !== undefined && call === undefined) throw new Error('--args needs --call');
-      invocation = { form: 'window', target, call, args, debuggingPort: remoteDebuggingPort };
+    .action(
+      (words: string[], options: ServerOptions & { call?: string; break?: string[]; remoteDebuggingPort?: number }) => {
+        const { call, args, remoteDebuggingPort } = options;
+        const target = targetOf(words, serverCommand, options, cwd);
+        if (call !== undefined && !target) throw new Error('--call needs a server: give a URL, or a command after --');
+        if (args !== undefined && call === undefined) throw new Error('--args needs --call');
+        invocation = { form: 'window', target, call, args, breaks: options.break, debuggingPort: remoteDebuggingPort };
+      },
+    );
+
+  program
+    .command('open')
+    .description('open a recording, without running anything that it names')
+    .argument('<file>')
+    .addOption(debuggingPort)
+    .action((file: string, options: { remoteDebuggingPort?: number }) => {
+      const recording = resolve(cwd, file);
+      if (!existsSync(recording)) throw new Error(`there is no file ${recording}`);
+      const port = options.remoteDebuggingPort ?? program.getOptionValue('remoteDebuggingPort');
+      invocation = { form: 'window', recording, debuggingPort: port as number | undefined };
     });
 
   try {

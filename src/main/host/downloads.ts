@@ -9,8 +9,9 @@ const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** A file name from the last segment of a URI, which cannot name a folder, a device or a hidden file. */
 export function safeFileName(uri: string): string {
-  const path =
-    new URLSearchParams(`p=${uri.replace(/[?#].*$/s, '').replace(/[+&]/g, encodeURIComponent)}`).get('p') ?? '';
+  const path = uri
+    .replace(/[?#].*$/s, '')
+    .replace(/(%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString());
   const name = (path.split(/[\\/]/).findLast(Boolean) ?? '')
     .replace(/[<>:"|?*\p{Cc}\p{Cf}]/gu, '_')
     .slice(-120)

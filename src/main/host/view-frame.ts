@@ -3,7 +3,7 @@ import { frameSize, insetsOf, modeOf, pixelsAt, type Size, themeOf } from '../..
 import { excerptAt } from '../../shared/host/excerpt';
 import type { FrameLayout } from '../../shared/host/relay';
 import type { Signal } from '../../shared/host/signals';
-import type { Fault, SeenViolation } from '../../shared/host/tabs';
+import type { Fault, SeenViolation, TabInfo } from '../../shared/host/tabs';
 import { at, type JsonObject, stringAt } from '../../shared/json';
 import { plural } from '../../shared/text';
 import { APP, type Source } from '../log/log';
@@ -19,7 +19,9 @@ const FLOOD = { perSecond: 1000, seconds: 5, openRequests: 100 };
 const SDK_LINES_PER_REQUEST = 2;
 const MAX_VIOLATIONS = 200;
 
-export interface Appearance extends Pick<FrameLayout, 'title' | 'border' | 'adjustable'> {
+export interface Appearance extends Pick<FrameLayout, 'title' | 'adjustable'> {
+  /** The resource's `prefersBorder`, whatever it holds. */
+  border: unknown;
   context: JsonObject;
   emulate: boolean;
 }
@@ -57,6 +59,15 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     sandbox.on('signal', (signal) => this.takeSignal(signal));
     sandbox.on('loaded', () => wire.log.event(this.source, 'loaded', 'The document has loaded'));
     sandbox.on('health', (state) => this.takeHealth(state));
+  }
+
+  get info(): Pick<TabInfo, 'view' | 'fault' | 'size' | 'violations'> {
+    return {
+      view: this.source.view ?? '',
+      fault: this.fault,
+      size: this.size,
+      violations: [...this.violations.values()],
+    };
   }
 
   get size(): Size {
@@ -123,7 +134,8 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
 
   private layOut(): void {
     if (!this.appearance) return;
-    const { context, title, border, adjustable } = this.appearance;
+    const { context, title, adjustable } = this.appearance;
+    const border = typeof this.appearance.border === 'boolean' ? this.appearance.border : undefined;
     const looks = { theme: themeOf(context), mode: modeOf(context), insets: insetsOf(context) };
     this.sandbox.layout({ ...this.size, ...looks, title, border, adjustable });
     this.emit('change');

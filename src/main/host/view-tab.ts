@@ -13,16 +13,15 @@ import type { Connection } from '../servers/connection';
 import type { ToolCall } from '../servers/tool-call';
 import { deliverCall } from './delivery';
 import type { HostServices, Sandbox } from './ports';
+import { nextTabId, type Tab } from './tab';
 import { readTemplate, type Template } from './template';
 import { ViewFrame } from './view-frame';
 import { ViewHost } from './view-host';
 import type { ViewOwner } from './view-requests';
 
-let lastId = 0;
-
 /** One tool's View, through any number of calls and reloads. */
-export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }> implements ViewOwner {
-  readonly id = ++lastId;
+export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }> implements Tab, ViewOwner {
+  readonly id = nextTabId();
   readonly frame: ViewFrame;
   host: ViewHost | undefined;
   viewState: JsonObject | null = null;
@@ -61,20 +60,17 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
   get info(): TabInfo {
     const { template, frame, edit } = this;
     return {
+      ...frame.info,
       id: this.id,
       server: this.connection.saved.id,
       tool: this.call.name,
-      view: frame.source.view ?? '',
       failure: this.failure,
-      fault: frame.fault,
       initialized: this.host?.state === 'initialized',
       mode: this.mode ?? 'inline',
       modes: this.modes(),
-      size: frame.size,
       resource: template && { uri: template.uri, ui: template.ui, source: template.source },
       policy: template && this.policy(),
       edit,
-      violations: [...frame.violations.values()],
       viewTools: this.host?.tools.listed ?? [],
     };
   }
@@ -139,12 +135,11 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
   changed(): void {
     const modes = this.modes();
     if (this.mode && !modes.includes(this.mode)) this.mode = modes[0] ?? 'inline';
-    const border = at(this.template?.ui, 'prefersBorder');
     this.frame.show({
       context: this.context(),
       emulate: this.services.settings().emulate,
       title: this.title,
-      border: typeof border === 'boolean' ? border : undefined,
+      border: at(this.template?.ui, 'prefersBorder'),
       adjustable: true,
     });
     this.host?.syncContext();

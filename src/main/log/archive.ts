@@ -1,37 +1,55 @@
-import { mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { sameJson } from '../../shared/json';
 import type { EntryWithText } from '../../shared/log/entry';
 import type { ListingQuery, Page } from '../../shared/log/listing';
-import type { ViewState } from '../../shared/log/view-state';
+import type { RecordingHeader, RunInfo } from '../../shared/log/runs';
+import type { Moment, ViewState } from '../../shared/log/view-state';
 import { messageOf } from '../../shared/text';
-import { type Batch, RunDatabase } from './database';
-import { viewStateAt } from './history';
+import type { Batch } from './batch';
+import { RunDatabase } from './database';
+import { describeRun, momentAt, type ViewRecord, viewRecordAt, viewStateAt } from './history';
 import { Listing } from './listing';
+import { type ExportOptions, exportRecording } from './recording-export';
+import { importRecording } from './recording-import';
+import { newRunName, RunFolder } from './run-folder';
+
+/** The cap is looked at again after about this much has been written. */
+const CAP_CHECK_BYTES = 2 ** 20;
 
 export type ArchiveNews =
-  { type: 'changed' } | { type: 'failing'; reason: string } | { type: 'recovered'; lost: number };
+  | { type: 'changed' }
+  | { type: 'failing'; reason: string }
+  | { type: 'recovered'; lost: number }
+  /** The payloads up to this entry were dropped to keep within the cap. */
+  | { type: 'trimmed'; through: number }
+  | { type: 'progress'; fraction: number };
 
 export interface ArchiveOptions {
   folder: string;
-  run: string;
+  capBytes: number;
 }
 
 /** The stored logs: it writes the present run and answers questions about any. It runs on the log's worker thread. */
 export class Archive {
+  private readonly folder: RunFolder;
+  private readonly liveRun = newRunName();
   private readonly live: RunDatabase;
-  private past: { run: string; database: RunDatabase } | undefined;
+  /** Other runs that are open: the one on show, and any being written or exported. */
+  private readonly others = new Map<string, RunDatabase>();
+  private readonly busy = new Set<string>();
   private readonly listings = new Map<string, { query: ListingQuery; listing: Listing }>();
   private scanning: NodeJS.Immediate | undefined;
+  private capBytes = Infinity;
+  private unchecked = 0;
   /** How many entries could not be written since the last success, while writes fail. */
   private lost: number | undefined;
 
   constructor(
-    private readonly options: ArchiveOptions,
+    options: ArchiveOptions,
     private readonly tell: (news: ArchiveNews) => void,
   ) {
-    mkdirSync(options.folder, { recursive: true, mode: 0o700 });
-    this.live = new RunDatabase(join(options.folder, options.run), 'create');
+    this.folder = new RunFolder(options.folder);
+    this.live = new RunDatabase(this.folder.pathOf(this.liveRun), 'create');
+    this.setCap(options.capBytes);
   }
 
   write(batch: Batch): void {
@@ -49,7 +67,18 @@ export class Archive {
     for (const { query, listing } of this.listings.values()) {
       if (query.run === null) for (const [seq] of batch.patches) listing.reconsider(seq);
     }
+    this.unchecked += (batch.payloads?.length ?? 0) + 200 * batch.entries.length;
+    if (this.unchecked > CAP_CHECK_BYTES) this.setCap(this.capBytes);
     this.tell({ type: 'changed' });
+  }
+
+  /** Older runs go first. When the present one is too large alone, its oldest payloads go, and their rows stay. */
+  setCap(bytes: number): void {
+    this.capBytes = bytes;
+    this.unchecked = 0;
+    this.folder.shrinkTo(bytes, [this.liveRun, ...this.others.keys()]);
+    const through = this.live.dropOldestPayloads(bytes);
+    if (through !== undefined) this.tell({ type: 'trimmed', through });
   }
 
   /**
@@ -88,21 +117,91 @@ export class Archive {
     return viewStateAt(this.live, view, this.live.lastSeq());
   }
 
+  moment(run: string | null, seq: number): Moment {
+    return momentAt(this.database(run), seq);
+  }
+
+  viewRecord(run: string | null, seq: number): ViewRecord {
+    return viewRecordAt(this.database(run), seq);
+  }
+
+  /** Every run but the present one, newest first. */
+  runs(): RunInfo[] {
+    return this.folder
+      .runs()
+      .filter((run) => run !== this.liveRun)
+      .reverse()
+      .map((run) => this.describe(run));
+  }
+
+  describe(run: string): RunInfo {
+    const base = { run, bytes: this.folder.bytesOf(run) };
+    try {
+      using opened = this.others.has(run) ? undefined : new RunDatabase(this.folder.pathOf(run), 'open');
+      return { ...base, ...describeRun(opened ?? this.database(run)) };
+    } catch (error) {
+      return { ...base, started: 0, entries: 0, servers: [], error: messageOf(error) };
+    }
+  }
+
+  deleteRun(run: string): void {
+    if (run === this.liveRun || this.busy.has(run)) throw new Error('That run is in use.');
+    this.release(run);
+    this.folder.delete(run);
+  }
+
+  async export(run: string | null, options: ExportOptions): Promise<RecordingHeader> {
+    const name = run ?? this.liveRun;
+    const database = this.database(run);
+    this.busy.add(name);
+    try {
+      return await exportRecording(database, name, options, (fraction) => this.tell({ type: 'progress', fraction }));
+    } finally {
+      this.busy.delete(name);
+    }
+  }
+
+  /** Reads a recording into a run of its own. */
+  async import(path: string): Promise<RunInfo> {
+    const run = newRunName();
+    const database = new RunDatabase(this.folder.pathOf(run), 'create');
+    this.others.set(run, database);
+    this.busy.add(run);
+    try {
+      await importRecording(path, database, (fraction) => this.tell({ type: 'progress', fraction }));
+      return this.describe(run);
+    } catch (error) {
+      this.release(run);
+      this.folder.delete(run);
+      throw error;
+    } finally {
+      this.busy.delete(run);
+    }
+  }
+
   close(): void {
     clearImmediate(this.scanning);
-    this.past?.database.close();
+    for (const run of this.others.keys()) this.release(run);
+    const isEmpty = this.live.lastSeq() === 0;
     this.live.close();
+    if (isEmpty) this.folder.delete(this.liveRun);
   }
 
   private database(run: string | null): RunDatabase {
     if (run === null) return this.live;
-    if (this.past?.run !== run) {
-      const database = new RunDatabase(join(this.options.folder, basename(run)), 'open');
-      for (const [pane, { query }] of this.listings) if (query.run !== null) this.listings.delete(pane);
-      this.past?.database.close();
-      this.past = { run, database };
+    let database = this.others.get(run);
+    if (!database) {
+      database = new RunDatabase(this.folder.pathOf(run), 'open');
+      for (const other of this.others.keys()) if (!this.busy.has(other)) this.release(other);
+      this.others.set(run, database);
     }
-    return this.past.database;
+    return database;
+  }
+
+  private release(run: string): void {
+    for (const [pane, { query }] of this.listings) if (query.run === run) this.listings.delete(pane);
+    this.others.get(run)?.close();
+    this.others.delete(run);
   }
 
   /** A pane's listing, one step further on. The rest is scanned in the background. */

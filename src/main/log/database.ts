@@ -1,11 +1,16 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
-import { type Entry, type EntryPatch, entrySchema, type EntryWithText } from '../../shared/log/entry';
+import { type Entry, entrySchema, type EntryWithText } from '../../shared/log/entry';
+import type { Provenance } from '../../shared/log/runs';
+import { type Batch, BLOCK_BYTES } from './batch';
 
 export const DATABASE_FORMAT = 1;
 
 const FIELDS = Object.keys(entrySchema.shape) as (keyof Entry)[];
 const COLUMNS = FIELDS.map((field) => `"${field}"`).join(', ');
+
+/** The entries after which a link is closed. */
+export const ENDING = "kind = 'event' AND method IN ('closed', 'disconnected', 'failed', 'connecting')";
 
 // Payloads lie apart from the rows, many to a block, so that rows stay small, a text search reads long runs of bytes,
 // and the oldest payloads can be dropped while their rows stay. A block is named after its first entry.
@@ -18,17 +23,12 @@ const SCHEMA = `
     mark TEXT, repeats INTEGER, block INTEGER, start INTEGER
   );
   CREATE TABLE blocks (first INTEGER PRIMARY KEY, last INTEGER, data BLOB);
+  CREATE TABLE provenance (json TEXT);
   CREATE INDEX entries_of_views ON entries (view, seq) WHERE view IS NOT NULL;
   CREATE INDEX requests ON entries (seq) WHERE kind = 'request';
+  CREATE INDEX endings ON entries (seq) WHERE ${ENDING};
   PRAGMA user_version = ${DATABASE_FORMAT};
 `;
-
-export interface Batch {
-  entries: Entry[];
-  /** The entries' payloads in order, with a line feed between them. */
-  payloads: string;
-  patches: [seq: number, patch: EntryPatch][];
-}
 
 export interface Block {
   first: number;
@@ -36,7 +36,7 @@ export interface Block {
   data: Buffer;
 }
 
-type Row = Entry & { block: number; start: number };
+type Row = Entry & { block: number | null; start: number };
 
 /** One run's log on disk. */
 export class RunDatabase {
@@ -46,7 +46,10 @@ export class RunDatabase {
 
   constructor(path: string, mode: 'create' | 'open') {
     if (mode === 'create') closeSync(openSync(path, 'wx', 0o600));
+    else if (!existsSync(path)) throw new Error('That run has been deleted.');
     this.database = new DatabaseSync(path);
+    // With one user, the write-ahead log needs no mapped file, which on a full disk would end the process.
+    this.database.exec('PRAGMA locking_mode = EXCLUSIVE');
     if (mode === 'create') this.database.exec(SCHEMA);
 
     const format = this.value('PRAGMA user_version');
@@ -64,7 +67,7 @@ export class RunDatabase {
 
   write({ entries, payloads, patches }: Batch): void {
     const insert = this.prepare(`INSERT INTO entries VALUES (${FIELDS.map(() => '?').join(', ')}, ?, ?)`);
-    const block = entries[0]?.seq;
+    const block = payloads === null ? undefined : entries[0]?.seq;
     this.database.exec('BEGIN');
     try {
       let start = 0;
@@ -74,7 +77,7 @@ export class RunDatabase {
       }
       if (block !== undefined) {
         const last = entries.at(-1)?.seq ?? block;
-        this.prepare('INSERT INTO blocks VALUES (?, ?, ?)').run(block, last, Buffer.from(payloads));
+        this.prepare('INSERT INTO blocks VALUES (?, ?, ?)').run(block, last, Buffer.from(payloads ?? ''));
       }
       for (const [seq, patch] of patches) {
         const assignments = Object.keys(patch).map((field) => `"${field}" = ?`);
@@ -85,6 +88,36 @@ export class RunDatabase {
       if (this.database.isTransaction) this.database.exec('ROLLBACK');
       throw error;
     }
+  }
+
+  get provenance(): Provenance | undefined {
+    const [row] = this.all<{ json: string }>('SELECT json FROM provenance');
+    return row && (JSON.parse(row.json) as Provenance);
+  }
+
+  set provenance(provenance: Provenance) {
+    this.prepare('INSERT INTO provenance VALUES (?)').run(JSON.stringify(provenance));
+  }
+
+  /**
+   * Brings the file a little under a size, as far as payloads can.
+   * @returns the last entry whose payload was dropped
+   */
+  dropOldestPayloads(capBytes: number): number | undefined {
+    const bytes = this.value('PRAGMA page_count') * this.value('PRAGMA page_size');
+    if (bytes <= capBytes) return undefined;
+    const [cut] = this.all<{ through: number | null; freed: number }>(
+      `SELECT max(last) AS through, max(upTo) AS freed FROM (
+         SELECT last, length(data) AS own, sum(length(data)) OVER (ORDER BY first) AS upTo FROM blocks
+       ) WHERE upTo - own < ?`,
+      bytes - 0.8 * capBytes,
+    );
+    // The rows alone can outgrow the cap, and dropping each new crumb would then gain nothing.
+    if (!cut?.through || cut.freed < BLOCK_BYTES) return undefined;
+    this.prepare('DELETE FROM blocks WHERE first <= ?').run(cut.through);
+    this.database.exec('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)');
+    this.cachedBlock = undefined;
+    return cut.through;
   }
 
   lastSeq(): number {
@@ -99,7 +132,8 @@ export class RunDatabase {
   /** Entries with their payloads, each cut at `maxBytes`. */
   *read(condition: string, parameters: SQLInputValue[], maxBytes = Infinity): Generator<EntryWithText> {
     for (const { block, start, ...entry } of this.all<Row>(`SELECT * FROM entries WHERE ${condition}`, ...parameters)) {
-      const text = this.blockFrom(block, block)?.data.toString('utf8', start, start + Math.min(entry.size, maxBytes));
+      const data = block === null ? undefined : this.blockFrom(block, block)?.data;
+      const text = data?.toString('utf8', start, start + Math.min(entry.size, maxBytes));
       yield { entry, text: text ?? null };
     }
   }
@@ -124,6 +158,10 @@ export class RunDatabase {
 
   close(): void {
     this.database.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
   }
 
   private prepare(sql: string): StatementSync {

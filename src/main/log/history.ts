@@ -1,7 +1,15 @@
 // Reads past states out of a stored log.
 import { PREVIEW_BYTES } from '../../shared/limits';
-import { ADDING_METHODS, REPLACING_METHODS, type ViewState, viewStateOf } from '../../shared/log/view-state';
-import type { RunDatabase } from './database';
+import type { EntryWithText } from '../../shared/log/entry';
+import type { RunInfo } from '../../shared/log/runs';
+import {
+  ADDING_METHODS,
+  type Moment,
+  REPLACING_METHODS,
+  type ViewState,
+  viewStateOf,
+} from '../../shared/log/view-state';
+import { ENDING, type RunDatabase } from './database';
 
 const TOOK_EFFECT = `view = ?1 AND seq <= ?2 AND coalesce(mark, '') NOT IN ('held', 'dropped', 'replaced', 'answered')
   AND iif(method = 'ui/initialize', kind = 'result', kind = 'notification' OR (kind = 'request' AND status = 'ok'))`;
@@ -15,4 +23,83 @@ export function viewStateAt(database: RunDatabase, view: string, seq: number): V
   ) ORDER BY seq`;
   const parameters = [view, seq, JSON.stringify(REPLACING_METHODS), JSON.stringify(ADDING_METHODS)];
   return viewStateOf(view, [...database.read(condition, parameters, PREVIEW_BYTES)]);
+}
+
+/** The View of an entry, or else the one that was last active before it. */
+function viewAt(database: RunDatabase, seq: number): string | undefined {
+  const sql = 'SELECT view, max(seq) FROM entries INDEXED BY entries_of_views WHERE view IS NOT NULL AND seq <= ?';
+  return database.all<{ view: string | null }>(sql, seq)[0]?.view ?? undefined;
+}
+
+export function momentAt(database: RunDatabase, seq: number): Moment {
+  // A request that was given up has no entry that says when, so it counts as pending until its link closed.
+  const pending = database.entries(
+    `seq IN (
+      SELECT seq FROM entries AS request INDEXED BY requests
+      WHERE kind = 'request' AND seq <= ?1 AND status IS NOT NULL AND coalesce(pair, ?1 + 1) > ?1 AND NOT EXISTS (
+        SELECT 1 FROM entries INDEXED BY endings
+        WHERE ${ENDING} AND seq BETWEEN request.seq AND ?1 AND connection = request.connection AND view IS request.view
+      ) ORDER BY seq DESC LIMIT 50
+    ) ORDER BY seq`,
+    seq,
+  );
+  const view = viewAt(database, seq);
+  if (view === undefined) return { pending };
+  const [picture] = database.read("view = ? AND kind = 'picture' AND causedBy <= ? ORDER BY seq DESC LIMIT 1", [
+    view,
+    seq,
+  ]);
+  return {
+    pending,
+    state: viewStateAt(database, view, seq),
+    picture: picture?.text ? `data:image/jpeg;base64,${picture.text}` : undefined,
+  };
+}
+
+/** All that a replay needs of one View. */
+export interface ViewRecord {
+  server: string;
+  /** The payload of its `document` entry. */
+  document: string;
+  /** What the View sent, and what reached it. */
+  messages: (EntryWithText & { text: string })[];
+}
+
+export function viewRecordAt(database: RunDatabase, seq: number): ViewRecord {
+  const view = viewAt(database, seq);
+  if (view === undefined) throw new Error('No View had been opened by this entry.');
+  if (database.provenance?.header.unreplayable.includes(view)) {
+    throw new Error("This recording was filtered, and lacks some of the View's messages, so it cannot be replayed.");
+  }
+  const [document] = database.read("view = ? AND kind = 'event' AND method = 'document'", [view]);
+  if (!document) throw new Error('This View was never loaded, so there is nothing to replay.');
+  const messages = [
+    ...database.read(
+      `view = ? AND kind IN ('request', 'notification', 'result', 'error', 'invalid') AND coalesce(mark, '') NOT IN (
+         SELECT value FROM json_each(iif(direction = 'in', '["edit", "injected"]', '["held", "dropped", "replaced", "answered"]'))
+       ) ORDER BY seq`,
+      [view],
+    ),
+  ];
+  if (document.text === null || messages.some(({ text }) => text === null)) {
+    throw new Error("Some of this View's payloads were dropped to save disk space, so it cannot be replayed.");
+  }
+  return {
+    server: document.entry.connection ?? '',
+    document: document.text,
+    messages: messages as ViewRecord['messages'],
+  };
+}
+
+export function describeRun(database: RunDatabase): Omit<RunInfo, 'run' | 'bytes'> {
+  const { provenance } = database;
+  const servers = database.all<{ connection: string }>(
+    "SELECT DISTINCT connection FROM entries INDEXED BY requests WHERE kind = 'request' AND connection IS NOT NULL LIMIT 5",
+  );
+  return {
+    started: database.entries('1 ORDER BY seq LIMIT 1')[0]?.time ?? 0,
+    entries: provenance ? database.value('SELECT count(*) FROM entries') : database.lastSeq(),
+    servers: servers.map(({ connection }) => connection),
+    provenance,
+  };
 }

@@ -2,11 +2,11 @@ import { EventEmitter } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Entry, EntryPatch } from '../../shared/log/entry';
 import type { Archive, ArchiveNews, ArchiveOptions } from './archive';
+import { BLOCK_BYTES } from './batch';
 import type { Sink } from './log';
 import type { WorkerCall, WorkerMessage } from './worker';
 
 const FLUSH_MS = 20;
-const BLOCK_BYTES = 256 * 1024;
 /** Batches on their way to disk before readers are asked to wait. */
 const MAX_UNWRITTEN = 8;
 

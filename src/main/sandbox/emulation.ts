@@ -1,3 +1,4 @@
+import { nativeTheme } from 'electron';
 import type { Emulation } from '../host/ports';
 import type { Cdp } from './cdp';
 
@@ -8,7 +9,9 @@ export async function applyEmulation(
   userAgent: string,
   emulation?: Emulation,
 ): Promise<void> {
-  const { theme = '', locale = '', timeZone = '', touch = false } = emulation ?? {};
+  // Left alone, a frame would take its colour scheme from the page around it.
+  const system = nativeTheme.shouldUseDarkColors ? 'dark' : 'light';
+  const { theme = system, locale = '', timeZone = '', touch = false } = emulation ?? {};
   const acceptLanguage = /^[\w-]+$/.test(locale) ? locale : undefined;
   await Promise.all([
     cdp.attempt(session, 'Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value: theme }] }),

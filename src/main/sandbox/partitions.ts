@@ -9,6 +9,13 @@ export async function clearPartition(partition: string): Promise<void> {
   await session.fromPartition(partition).clearData();
 }
 
+/** A proxy that cannot exist stops every kind of request, to loopback too. A sandbox's own pages need none. */
+export async function setOffline(partition: string, offline: boolean): Promise<void> {
+  const nowhere = { proxyRules: 'offline.invalid:1', proxyBypassRules: '<-loopback>' };
+  await session.fromPartition(partition).setProxy(offline ? nowhere : { mode: 'system' });
+  await session.fromPartition(partition).closeAllConnections();
+}
+
 const idle: string[] = [];
 let created = 0;
 
@@ -19,6 +26,7 @@ export function borrowPartition(): { partition: string; giveBack(): Promise<void
     partition,
     giveBack: async () => {
       await clearPartition(partition);
+      await setOffline(partition, false);
       idle.push(partition);
     },
   };

@@ -1,5 +1,5 @@
 import { Client } from '@modelcontextprotocol/client';
-import { UI_EXTENSION, VIEW_MIME_TYPE } from '../../shared/host/ui-meta';
+import { APPS_CAPABILITY } from '../../shared/host/ui-meta';
 import { at, type JsonObject } from '../../shared/json';
 import type { Failure, Handshake } from '../../shared/servers';
 import { IDENTITY } from '../identity';
@@ -91,7 +91,7 @@ export class Session {
 
   private async handshake(mode: 'auto' | 'legacy'): Promise<Handshake> {
     const client = new Client(IDENTITY, {
-      capabilities: { extensions: { [UI_EXTENSION]: { mimeTypes: [VIEW_MIME_TYPE] } } },
+      capabilities: APPS_CAPABILITY,
       versionNegotiation: { mode, probe: { timeoutMs: NEVER } },
     });
     await client.connect(this.exchanges.attach(this.channel.transport()), { timeout: NEVER });

@@ -3,7 +3,9 @@ import type { Workbench } from './workbench';
 
 const ZOOM_STEP = 0.5;
 
-export function installMenu({ window, preferences, stage }: Workbench): void {
+export function installMenu(workbench: Workbench): void {
+  const { window, preferences, stage, debug, recordings, engine } = workbench;
+  const showDialog = (dialog: 'runs' | 'export' | 'compose') => () => workbench.show({ on: 'dialog', dialog });
   // The zoom roles would act on the View when it has the focus, and not on the window.
   const zoom = (label: string, accelerator: string, next: (level: number) => number): MenuItemConstructorOptions => ({
     label,
@@ -20,7 +22,16 @@ export function installMenu({ window, preferences, stage }: Workbench): void {
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
       ...(process.platform === 'darwin' ? [{ role: 'appMenu' } as const] : []),
-      { label: '&File', submenu: [{ role: 'quit' }] },
+      {
+        label: '&File',
+        submenu: [
+          { label: 'Open Recording…', accelerator: 'CmdOrCtrl+O', click: () => void recordings.open() },
+          { label: 'Export Recording…', accelerator: 'CmdOrCtrl+S', click: showDialog('export') },
+          { label: 'Past Runs…', click: showDialog('runs') },
+          { type: 'separator' },
+          { role: 'quit' },
+        ],
+      },
       { role: 'editMenu' },
       {
         label: '&View',
@@ -28,7 +39,7 @@ export function installMenu({ window, preferences, stage }: Workbench): void {
           {
             label: 'Reload the View',
             accelerator: 'CmdOrCtrl+R',
-            click: () => void (stage.active !== null && stage.get(stage.active).tab.reload()),
+            click: () => void stage.active?.tab.reload(),
           },
           { type: 'separator' },
           zoom('Zoom In', 'CmdOrCtrl+=', (level) => level + ZOOM_STEP),
@@ -37,6 +48,17 @@ export function installMenu({ window, preferences, stage }: Workbench): void {
           { type: 'separator' },
           { label: 'Appearance', submenu: appearances },
           { role: 'togglefullscreen' },
+        ],
+      },
+      {
+        label: '&Debug',
+        // The pages take these keys themselves, so the menu only shows them.
+        submenu: [
+          { label: 'Pause', click: () => engine.interceptor.pause() },
+          { label: 'Step', accelerator: 'F10', registerAccelerator: false, click: () => debug.step() },
+          { label: 'Continue', accelerator: 'F8', registerAccelerator: false, click: () => debug.resume() },
+          { type: 'separator' },
+          { label: 'Compose a Message…', accelerator: 'CmdOrCtrl+Shift+M', click: showDialog('compose') },
         ],
       },
     ]),

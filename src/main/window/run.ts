@@ -2,6 +2,7 @@ import { app } from 'electron';
 import type { WindowInvocation } from '../cli/arguments';
 import { commandPath } from '../servers/environment';
 import { appCommands } from './commands/app';
+import { debuggerCommands } from './commands/debugger';
 import { logCommands } from './commands/log';
 import { serverCommands } from './commands/servers';
 import { viewCommands } from './commands/views';
@@ -23,6 +24,7 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
     ...serverCommands(workbench),
     ...viewCommands(workbench),
     ...logCommands(workbench),
+    ...debuggerCommands(workbench),
   });
   installMenu(workbench);
 

@@ -1,26 +1,31 @@
 import { EventEmitter } from 'node:events';
-import type { BrowserWindow, Rectangle } from 'electron';
+import type { BrowserWindow, Rectangle, WebContents } from 'electron';
 import type { Size } from '../../shared/host/context';
 import type { HostServices } from '../host/ports';
+import type { Tab } from '../host/tab';
 import { ViewTab } from '../host/view-tab';
+import { type ReplayOptions, ReplayTab } from '../replay/replay-tab';
 import { PaneSurface } from '../sandbox/pane-surface';
-import { partitionOf } from '../sandbox/partitions';
+import { borrowPartition, partitionOf, setOffline } from '../sandbox/partitions';
 import type { Connection } from '../servers/connection';
 import type { ToolCall } from '../servers/tool-call';
+import { takePictures } from './pictures';
 
 interface Slot {
-  tab: ViewTab;
+  tab: Tab;
   surface: PaneSurface;
+  release?(): Promise<void>;
 }
 
 interface StageEvents {
   change: [];
   dragged: [size: Partial<Size>];
+  surface: [contents: WebContents];
 }
 
 /** The window's open Views. One is shown, laid over the pane that the window keeps for it. */
 export class Stage extends EventEmitter<StageEvents> {
-  active: number | null = null;
+  private activeId: number | null = null;
   private readonly slots = new Map<number, Slot>();
   private area: Rectangle | undefined;
   private shown = true;
@@ -30,14 +35,23 @@ export class Stage extends EventEmitter<StageEvents> {
     private readonly services: HostServices,
   ) {
     super();
+    takePictures(
+      services.log,
+      (view) => [...this.slots.values()].find(({ tab }) => tab.frame.source.view === view)?.surface,
+    );
   }
 
-  get tabs(): ViewTab[] {
+  get tabs(): Tab[] {
     return [...this.slots.values()].map(({ tab }) => tab);
   }
 
-  get activeSurface(): PaneSurface | undefined {
-    return this.slots.get(this.active ?? -1)?.surface;
+  /** The tabs that have a server behind them. */
+  get liveTabs(): ViewTab[] {
+    return this.tabs.filter((tab) => tab instanceof ViewTab);
+  }
+
+  get active(): Slot | undefined {
+    return this.slots.get(this.activeId ?? -1);
   }
 
   get(id: number): Slot {
@@ -46,17 +60,49 @@ export class Stage extends EventEmitter<StageEvents> {
     return slot;
   }
 
+  live(id: number): ViewTab {
+    const { tab } = this.get(id);
+    if (!(tab instanceof ViewTab)) throw new Error('A replay runs as it was recorded, and cannot be changed.');
+    return tab;
+  }
+
   /** Shows a call in its tool's tab, which keeps the user's policy edits from one call to the next. */
   show(connection: Connection, call: ToolCall): void {
-    const tab =
-      this.tabs.find((each) => each.connection === connection && each.title === call.name) ??
-      this.open(connection, call);
+    let tab = this.liveTabs.find((each) => each.connection === connection && each.title === call.name);
+    if (!tab) {
+      const { key } = connection.saved;
+      const surface = new PaneSurface(this.window, partitionOf(key), key);
+      const { id } = (tab = new ViewTab(this.services, connection, surface, call));
+      tab.on('change', () => this.emit('change')).on('close-requested', () => void this.close(id));
+      this.add({ tab, surface });
+    }
     this.activate(tab.id);
     void tab.show(call);
   }
 
+  /** Opens a replay in place of any earlier one. */
+  async replay(options: Omit<ReplayOptions, 'setOffline'>): Promise<void> {
+    await this.closeAll(this.tabs.filter((tab) => tab instanceof ReplayTab));
+    const { partition, giveBack } = borrowPartition();
+    const surface = new PaneSurface(this.window, partition, 'replay');
+    try {
+      const tab = new ReplayTab(this.services, surface, {
+        ...options,
+        setOffline: (offline) => setOffline(partition, offline),
+      });
+      tab.on('change', () => this.emit('change'));
+      this.add({ tab, surface, release: giveBack });
+      this.activate(tab.id);
+      void tab.reload();
+    } catch (error) {
+      surface.dispose();
+      await giveBack();
+      throw error;
+    }
+  }
+
   activate(id: number | null): void {
-    this.active = id;
+    this.activeId = id;
     this.arrange();
     this.emit('change');
   }
@@ -66,8 +112,9 @@ export class Stage extends EventEmitter<StageEvents> {
     if (!slot) return;
     this.slots.delete(id);
     slot.surface.setShown(false);
-    this.activate(this.active === id ? ([...this.slots.keys()].at(-1) ?? null) : this.active);
+    this.activate(this.activeId === id ? ([...this.slots.keys()].at(-1) ?? null) : this.activeId);
     await slot.tab.close();
+    await slot.release?.();
   }
 
   async closeAll(tabs = this.tabs): Promise<void> {
@@ -81,22 +128,17 @@ export class Stage extends EventEmitter<StageEvents> {
     this.arrange();
   }
 
-  private open(connection: Connection, call: ToolCall): ViewTab {
-    const { key } = connection.saved;
-    const surface = new PaneSurface(this.window, partitionOf(key), key);
-    const tab = new ViewTab(this.services, connection, surface, call);
-    tab.on('change', () => this.emit('change'));
-    tab.on('close-requested', () => void this.close(tab.id));
-    surface.on('dragged', (size) => this.emit('dragged', size));
-    this.slots.set(tab.id, { tab, surface });
-    return tab;
+  private add(slot: Slot): void {
+    slot.surface.on('dragged', (size) => this.emit('dragged', size));
+    this.slots.set(slot.tab.id, slot);
+    this.emit('surface', slot.surface.contents);
   }
 
   private arrange(): void {
     if (!this.area) return;
     for (const [id, { surface }] of this.slots) {
-      if (id === this.active) surface.place(this.area);
-      surface.setShown(this.shown && id === this.active);
+      if (id === this.activeId) surface.place(this.area);
+      surface.setShown(this.shown && id === this.activeId);
     }
   }
 }

@@ -14,9 +14,11 @@ import { Registry, SERVERS_FILE } from '../servers/registry';
 import { ToolCall } from '../servers/tool-call';
 import { JsonFile } from '../storage/json-file';
 import { createAppWindow } from './app-window';
+import { Debugger } from './debugger';
 import { Desk } from './desk';
 import { Preferences } from './preferences';
 import { Publisher } from './publisher';
+import { Recordings } from './recordings';
 import { Stage } from './stage';
 
 /** Everything behind the window, and the wiring that keeps the window told. */
@@ -27,6 +29,8 @@ export class Workbench {
   readonly registry: Registry;
   readonly window: BrowserWindow;
   readonly stage: Stage;
+  readonly debug: Debugger;
+  readonly recordings: Recordings;
   readonly publisher: Publisher;
   /** The latest call of each tool of each server. */
   private readonly calls = new Map<string, ToolCall>();
@@ -37,7 +41,10 @@ export class Workbench {
     const warn = (message: string): void => this.desk.tell('error', message);
     const serversFile = new JsonFile(join(home, 'servers.json'), SERVERS_FILE, warn);
     const preferences = (this.preferences = new Preferences(join(home, 'settings.json'), warn));
-    const engine = (this.engine = new Engine(LOG_WORKER, join(home, 'runs')));
+    const engine = (this.engine = new Engine(LOG_WORKER, {
+      folder: join(home, 'runs'),
+      capBytes: preferences.value.diskCapBytes,
+    }));
     const registry = (this.registry = new Registry(serversFile.value.servers, engine, DEMO_SERVER));
     this.window = createAppWindow();
     const { log, clock, interceptor } = engine;
@@ -49,11 +56,14 @@ export class Workbench {
       settings: () => preferences.host,
     }));
 
+    this.debug = new Debugger(interceptor, registry, stage, preferences);
+    this.recordings = new Recordings(engine.store, registry, this.desk, this.window);
+
     const publisher = (this.publisher = new Publisher(this.window.webContents, {
       servers: () => registry.all.map(({ info }) => info),
       catalogs: () => Object.fromEntries(registry.all.map(({ saved, catalog }) => [saved.id, catalog])),
       calls: () => [...this.calls.values()].map(({ info }) => info),
-      stage: () => ({ tabs: stage.tabs.map(({ info }) => info), active: stage.active }),
+      stage: () => ({ tabs: stage.tabs.map(({ info }) => info), active: stage.active?.tab.id ?? null }),
       host: () => ({
         settings: preferences.host,
         problems: contextProblems(preferences.host.context),
@@ -63,6 +73,8 @@ export class Workbench {
       notices: () => this.desk.notices,
       logVersion: () => ++this.logVersion,
       focus: () => this.focus,
+      debugger: () => this.debug.state,
+      transfer: () => this.recordings.transfer,
     }));
 
     registry.on('saved', () => {
@@ -75,18 +87,26 @@ export class Workbench {
     stage.on('dragged', (size) => this.resizeFrame(size));
     preferences.on('change', (before) => this.applyHostSettings(before));
     this.desk.on('change', () => publisher.touch('questions', 'notices'));
+    interceptor.on('change', () => publisher.touch('debugger'));
+    this.recordings
+      .on('change', () => publisher.touch('transfer'))
+      .on('opened', (run) => this.show({ on: 'run', run }));
     engine.store.on('news', (news) => {
       if (news.type === 'failing') warn(`The log cannot be written: ${news.reason}. Traffic goes on, unrecorded.`);
-      publisher.touch('logVersion');
+      // A request that arrives behind a held message moves the View's deadline.
+      if (interceptor.held.length > 0) publisher.touch('debugger');
+      if (news.type !== 'progress') publisher.touch('logVersion');
     });
   }
 
   /** Does what the command line asks. */
-  async obey({ target, call, args }: WindowInvocation): Promise<void> {
+  async obey({ target, call, args, breaks = [], recording }: WindowInvocation): Promise<void> {
+    for (const method of breaks) this.debug.breakOn(method);
+    if (recording) await this.recordings.open(recording);
     if (!target) return;
     const connection = this.registry.add(target);
     const server = connection.saved.id;
-    this.show({ server });
+    this.show({ on: 'server', server });
     await connection.connect();
     if (call === undefined || !connection.handshake) return;
     if (!connection.find('tools', call)) {
@@ -96,7 +116,7 @@ export class Workbench {
         `${connection.saved.name} has no tool "${call}". Its tools: ${names.join(', ') || 'none'}.`,
       );
     }
-    this.show({ server, tool: call, args });
+    this.show({ on: 'server', server, tool: call, args });
     this.runTool(connection, call, args ?? '');
   }
 
@@ -114,7 +134,7 @@ export class Workbench {
   }
 
   async removeServer(connection: Connection): Promise<void> {
-    await this.stage.closeAll(this.stage.tabs.filter((tab) => tab.connection === connection));
+    await this.stage.closeAll(this.stage.liveTabs.filter((tab) => tab.connection === connection));
     await this.registry.remove(connection.saved.id);
     for (const [key, { info }] of this.calls) if (info.server === connection.saved.id) this.calls.delete(key);
     this.publisher.touch('calls');
@@ -129,7 +149,7 @@ export class Workbench {
     await this.engine.store.close();
   }
 
-  private show(focus: Focus): void {
+  show(focus: Focus): void {
     this.focus = focus;
     this.publisher.touch('focus');
   }
@@ -147,7 +167,7 @@ export class Workbench {
     const { disabled, opaqueOrigin } = this.preferences.host;
     // A View learns its capabilities and its origin only as it loads.
     const needsReload = !sameJson(before.disabled, disabled) || before.opaqueOrigin !== opaqueOrigin;
-    for (const tab of this.stage.tabs) {
+    for (const tab of this.stage.liveTabs) {
       if (needsReload) void tab.reload();
       else tab.changed();
     }

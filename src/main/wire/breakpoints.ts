@@ -10,7 +10,7 @@ import type { Interception, Interceptor, Verdict } from './tap';
 const FORWARD: Verdict = { action: 'forward' };
 
 /** Holds frames for the user, and applies the rules that act without stopping. The first rule that matches acts. */
-export class Breakpoints extends EventEmitter<{ change: []; held: [entry: Entry] }> implements Interceptor {
+export class Breakpoints extends EventEmitter<{ change: [] }> implements Interceptor {
   paused = false;
   rules: Rule[] = [];
   private active: { filter: Filter; action: Rule['action'] }[] = [];
@@ -24,11 +24,10 @@ export class Breakpoints extends EventEmitter<{ change: []; held: [entry: Entry]
     return [...this.holds.values()].map(({ frame }) => frame.entry).sort((a, b) => a.seq - b.seq);
   }
 
-  /** Throws, and changes nothing, when a rule's filter or result is not valid. */
   setRules(rules: Rule[]): void {
-    for (const { action } of rules) if (action.type === 'answer') parseExact(action.result);
-    const compiled = rules.map(({ filter, action, enabled }) => ({ filter: parseFilter(filter), action, enabled }));
-    this.active = compiled.filter(({ enabled }) => enabled);
+    this.active = rules
+      .filter(({ enabled }) => enabled)
+      .map(({ filter, action }) => ({ filter: parseFilter(filter), action }));
     this.rules = rules;
     this.emit('change');
   }
@@ -108,7 +107,6 @@ export class Breakpoints extends EventEmitter<{ change: []; held: [entry: Entry]
     };
     closed.addEventListener('abort', drop);
     this.holds.set(frame.entry.seq, { frame, settle });
-    this.emit('held', frame.entry);
     this.emit('change');
     return { mark: 'held', verdict: promise };
   }

@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../shared/text';
 import { Button } from './basics';
 import { Editor } from './editor';
@@ -19,6 +19,7 @@ interface EditDialogProps {
 /** A dialog around one piece of JSON. */
 export function EditDialog({ title, label, text, confirm, onConfirm, onClose, children }: EditDialogProps): ReactNode {
   const typed = useRef(text);
+  useEffect(() => void (typed.current = text), [text]);
   const [error, setError] = useState<string>();
   const submit = (): void =>
     void onConfirm(typed.current).then(onClose, (thrown: unknown) => setError(messageOf(thrown)));

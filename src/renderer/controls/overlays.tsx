@@ -17,12 +17,10 @@ function MenuItems({ kit, items }: { kit: typeof DropdownMenu | typeof ContextMe
   );
 }
 
-export function Menu({ label, items }: { label: string; items: MenuItem[] }): ReactNode {
+export function Menu({ label, items, trigger }: { label: string; items: MenuItem[]; trigger?: ReactNode }): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>
-        <IconButton icon={Ellipsis} label={label} />
-      </DropdownMenu.Trigger>
+      <DropdownMenu.Trigger asChild>{trigger ?? <IconButton icon={Ellipsis} label={label} />}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu" align="end" collisionPadding={6} data-overlay>
           <MenuItems kit={DropdownMenu} items={items} />
@@ -35,9 +33,7 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }): Re
 export function WithContextMenu({ items, children }: { items: MenuItem[]; children: ReactNode }): ReactNode {
   return (
     <ContextMenu.Root modal={false}>
-      <ContextMenu.Trigger asChild disabled={items.length === 0}>
-        {children}
-      </ContextMenu.Trigger>
+      <ContextMenu.Trigger asChild>{children}</ContextMenu.Trigger>
       <ContextMenu.Portal>
         <ContextMenu.Content className="menu" collisionPadding={6} data-overlay>
           <MenuItems kit={ContextMenu} items={items} />

@@ -7,47 +7,67 @@ import { formatBytes, formatDuration } from '../../shared/text';
 import { IconButton } from '../controls/basics';
 import { Editor } from '../controls/editor';
 import { JsonTree } from '../controls/json-tree';
+import { Menu } from '../controls/overlays';
 import { Tabs } from '../controls/tabs';
+import { HeldActions, ViewDeadline } from '../debugger/held';
 import { useAnswer, useApp } from '../state';
+import { useEntryActions } from './entry-actions';
 import { EntryBadges, routeOf } from './entry-row';
-import { useLog } from './log-state';
+import { useLog, useRun } from './log-state';
+import { Moment } from './moment';
+
+/** A larger entry is read once, and not again whenever the log changes. */
+const LIVE_BYTES = 64 * 1024;
 
 type Form = 'tree' | 'raw';
 
-/** An entry of the run on show, with its payload. It is read again only while it can still change. */
+/** An entry of the run on show, with its payload. */
 export function useEntry(seq: number | null | undefined): EntryWithText | undefined {
-  const run = useLog((state) => state.run);
+  const run = useRun();
   const [settled, setSettled] = useState<number>();
   const version = useApp(({ logVersion }) => (run === null && settled !== seq ? logVersion : 0));
   const found = useAnswer('log.entry', seq ? { run, seq } : undefined, version).value ?? undefined;
-  if (found && settled !== found.entry.seq && found.entry.status !== 'pending' && found.entry.mark !== 'held')
-    setSettled(found.entry.seq);
+  if (found && settled !== found.entry.seq && found.entry.size > LIVE_BYTES) setSettled(found.entry.seq);
   return found;
 }
 
 export function EntryDetail({ seq }: { seq: number }): ReactNode {
-  const [form, setForm] = useState<Form>('tree');
+  const detail = useLog((state) => state.detail);
+  const isLive = useRun() === null;
+  const held = useApp((state) => (isLive ? state.debugger.held.find((entry) => entry.seq === seq) : undefined));
   const own = useEntry(seq);
   const other = useEntry(own?.entry.pair);
+  const actions = useEntryActions(own?.entry);
   const halves = own && isReply(own.entry) ? [other, own] : [own, other];
   const tools = (
     <>
       <span className="grow" />
+      <Menu label="Actions for this entry" items={actions} />
       <IconButton icon={X} label="Close the detail" onClick={() => useLog.setState({ selected: undefined })} />
     </>
   );
   return (
     <section className="pane" aria-label="Entry detail">
       <Tabs
-        label="Form of the payload"
-        value={form}
-        onChange={setForm}
-        tabs={{ tree: 'Tree', raw: 'Raw' }}
+        label="Detail"
+        value={detail}
+        onChange={(next) => useLog.setState({ detail: next })}
+        tabs={{ tree: 'Tree', raw: 'Raw', state: 'State' }}
         tools={tools}
       >
-        <div className="halves fill">
-          {halves.map((half) => half && <Payload key={half.entry.seq} {...half} form={form} />)}
-        </div>
+        {held && (
+          <div className="row wrap held-bar">
+            <HeldActions entry={held} />
+            <ViewDeadline />
+          </div>
+        )}
+        {detail === 'state' ? (
+          <Moment seq={seq} />
+        ) : (
+          <div className="halves fill">
+            {halves.map((half) => half && <Payload key={half.entry.seq} {...half} form={detail} />)}
+          </div>
+        )}
       </Tabs>
     </section>
   );

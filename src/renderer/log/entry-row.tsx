@@ -57,18 +57,27 @@ export function EntryBadges({ entry: { status, mark, repeats } }: { entry: Entry
 interface EntryRowProps {
   entry: Entry;
   origin: number;
+  /** Whether it is drawn as a line of a sequence diagram. */
+  diagram: boolean;
   isSelected: boolean;
   /** Whether it is in the selected entry's chain of causes. */
   isRelated: boolean;
 }
 
-export function EntryRow({ entry, origin, isSelected, isRelated }: EntryRowProps): ReactNode {
+export function EntryRow({ entry, origin, diagram, isSelected, isRelated }: EntryRowProps): ReactNode {
   const { seq, time, kind, link, method, summary, duration, size, status, mark, connection } = entry;
   const choose = (): void => useLog.setState({ selected: seq, follow: false });
+  const what = (
+    <>
+      <span className="method clip">{method}</span>
+      <span className="summary clip grow">{summary}</span>
+      <EntryBadges entry={entry} />
+    </>
+  );
   return (
     <div
       id={`entry-${seq}`}
-      className="entry"
+      className={diagram ? 'entry diagram' : 'entry'}
       role="option"
       aria-selected={isSelected}
       data-kind={kind}
@@ -80,14 +89,27 @@ export function EntryRow({ entry, origin, isSelected, isRelated }: EntryRowProps
       onContextMenu={choose}
     >
       <span className="time">{((time - origin) / 1000).toFixed(3)}</span>
-      <span className="connection clip">{connection}</span>
-      <span className="route">{routeOf(entry)}</span>
-      <span className="what row" data-caused={entry.causedBy !== null && !isReply(entry)}>
-        {isReply(entry) && <span className="quiet">{kind}</span>}
-        <span className="method clip">{method}</span>
-        <span className="summary clip grow">{summary}</span>
-        <EntryBadges entry={entry} />
-      </span>
+      {diagram ? (
+        <span className="lanes">
+          <span
+            className="lane row"
+            title={routeOf(entry)}
+            data-side={kind === 'event' ? 'host' : link}
+            data-towards={towards(entry)}
+          >
+            {what}
+          </span>
+        </span>
+      ) : (
+        <>
+          <span className="connection clip">{connection}</span>
+          <span className="route">{routeOf(entry)}</span>
+          <span className="what row" data-caused={entry.causedBy !== null && !isReply(entry)}>
+            {isReply(entry) && <span className="quiet">{kind}</span>}
+            {what}
+          </span>
+        </>
+      )}
       <span className="duration">
         {duration !== null && (
           <>
@@ -96,7 +118,26 @@ export function EntryRow({ entry, origin, isSelected, isRelated }: EntryRowProps
           </>
         )}
       </span>
-      <span className="size">{formatBytes(size)}</span>
+      {!diagram && <span className="size">{formatBytes(size)}</span>}
+    </div>
+  );
+}
+
+/** The View is on the left of the diagram, and the server on the right. */
+function towards(entry: Entry): 'left' | 'right' | undefined {
+  if (!isFrame(entry)) return undefined;
+  return senderOf(entry) === 'view' || receiverOf(entry) === 'server' ? 'right' : 'left';
+}
+
+export function Lifelines(): ReactNode {
+  return (
+    <div className="entry diagram lifelines" aria-hidden>
+      <span />
+      <div>
+        <span>View</span>
+        <span>Host</span>
+        <span>Server</span>
+      </div>
     </div>
   );
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { parseFilter } from '../../shared/log/filter';
-import { messageOf } from '../../shared/text';
+import { filterProblem } from '../../shared/log/filter';
 import { useLog } from './log-state';
 
 const CHIPS = {
@@ -15,15 +14,6 @@ from:view  to:server  link:view  kind:console,stderr
 is:error  is:pending  is:request  is:reply  is:held  is:edited  is:late
 slower:100ms  larger:10kb
 Other words are searched in the payloads. "Quotes" keep a phrase together, and -minus excludes.`;
-
-export function filterProblem(text: string): string | undefined {
-  try {
-    parseFilter(text);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
 
 export function setFilter(typed: string): void {
   useLog.setState(filterProblem(typed) ? { typed } : { typed, filter: typed });

@@ -1,18 +1,26 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { ListingQuery } from '../../shared/log/listing';
+import type { RunInfo } from '../../shared/log/runs';
+import { ask, showError } from '../state';
+
+export const LOG_PANE = 'log';
 
 interface LogState {
-  tab: 'log' | 'network';
-  /** The run on show. Null is the present one. */
-  run: string | null;
+  tab: 'log' | 'network' | 'breakpoints';
+  /** The past run or recording on show, in place of the present run. */
+  past?: RunInfo;
   /** What is in the filter box, and the last of that which was valid. */
   typed: string;
   filter: string;
   fold: boolean;
   /** Whether `console.debug` lines are listed. The SDK writes one for every message. */
   verbose: boolean;
+  diagram: boolean;
   selected?: number;
+  detail: 'tree' | 'raw' | 'state';
+  /** The entry that the next one picked will be compared with. */
+  compared?: number;
   /** Set to have the list scroll to an entry. */
   sought?: { seq: number };
   /** Whether the list keeps up with new entries. */
@@ -21,27 +29,37 @@ interface LogState {
 
 export const useLog = create<LogState>(() => ({
   tab: 'log',
-  run: null,
   typed: '',
   filter: '',
   fold: true,
   verbose: false,
+  diagram: false,
+  detail: 'tree',
   follow: true,
 }));
 
-export function queryOf({ tab, run, filter, fold, verbose }: LogState): ListingQuery {
+export function useRun(): string | null {
+  return useLog(({ past }) => past?.run ?? null);
+}
+
+function queryOf({ tab, past, filter, fold, verbose }: LogState): ListingQuery {
   const hidden =
     tab === 'network'
       ? 'kind:network,http'
       : verbose || filter.includes('console.debug')
         ? ''
         : '-method:console.debug';
-  return { run, fold, filter: `${hidden} ${filter}` };
+  return { run: past?.run ?? null, fold, filter: `${hidden} ${filter}` };
 }
 
 export function useQuery(): ListingQuery {
   const key = useLog((state) => JSON.stringify(queryOf(state)));
   return useMemo(() => JSON.parse(key) as ListingQuery, [key]);
+}
+
+/** With no run, returns to the present one. */
+export function showRun(past?: RunInfo): void {
+  useLog.setState({ tab: 'log', past, selected: undefined, compared: undefined, sought: undefined, follow: true });
 }
 
 /** Selects an entry and scrolls to it. */
@@ -51,6 +69,31 @@ export function goToEntry(seq: number): void {
 
 /** Shows an entry of the present run, whatever the log was showing. */
 export function revealEntry(seq: number): void {
-  useLog.setState({ tab: 'log', run: null, typed: '', filter: '' });
+  if (useLog.getState().past) showRun();
+  useLog.setState({ tab: 'log', typed: '', filter: '' });
   goToEntry(seq);
+}
+
+/** Selects the entry at a position of the list. */
+export async function goToPosition(start: number | 'end'): Promise<void> {
+  const { rows } = await ask('log.page', { pane: LOG_PANE, query: queryOf(useLog.getState()), start, count: 1 });
+  if (rows[0]) goToEntry(rows[0].seq);
+}
+
+let travelling = Promise.resolve();
+
+/** Moves one entry back or forward in time, and shows the state as it was there. */
+export function travel(by: 1 | -1): Promise<void> {
+  const move = async (): Promise<void> => {
+    useLog.setState({ tab: 'log', detail: 'state' });
+    const state = useLog.getState();
+    if (state.selected === undefined) return goToPosition(by < 0 ? 'end' : 0);
+    const index = await ask('log.position', {
+      pane: LOG_PANE,
+      query: queryOf(state),
+      seq: state.selected + Math.max(0, by),
+    });
+    await goToPosition(Math.max(0, index + Math.min(0, by)));
+  };
+  return (travelling = travelling.then(move).catch(showError));
 }

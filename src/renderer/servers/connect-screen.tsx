@@ -5,7 +5,8 @@ import { formatTarget, parseEnv, parseHeaders, parseTarget } from '../../shared/
 import type { Target } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
 import { Button, Field, Section } from '../controls/basics';
-import { select, useSelection } from '../selection';
+import { showRun } from '../log/log-state';
+import { type Item, select, useSelection } from '../selection';
 import { ask, showError, useApp } from '../state';
 import './servers.css';
 
@@ -45,10 +46,15 @@ function targetFrom({ line, cwd, env, headers }: Typed): { target?: Target; prob
   }
 }
 
+function show(server: string, item?: Item): void {
+  showRun();
+  select(server, item);
+}
+
 /** The first screen, and the form that edits a saved server. */
 export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
   const saved = useApp(({ servers }) => servers.find(({ id }) => id === editing));
-  const canCancel = useSelection(({ server, form }) => server !== undefined && form !== undefined);
+  const canCancel = useSelection(({ form }) => form !== undefined);
   const [typed, setTyped] = useState(() => typedFrom(saved?.name, saved?.target));
   const { target, problem } = targetFrom(typed);
   const bind = (field: keyof Typed): { value: string; onChange(event: { target: { value: string } }): void } => ({
@@ -58,11 +64,11 @@ export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
 
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    if (target) ask('server.save', { server: editing, name: typed.name.trim(), target }).then(select, showError);
+    if (target) ask('server.save', { server: editing, name: typed.name.trim(), target }).then(show, showError);
   };
   const startDemo = (): void => {
     ask('server.save', { target: { type: 'demo' } }).then(
-      (id) => select(id, { list: 'tools', key: 'show-daylight' }),
+      (id) => show(id, { list: 'tools', key: 'show-daylight' }),
       showError,
     );
   };

@@ -4,6 +4,7 @@ import { formatTarget } from '../../shared/command-line';
 import type { ServerInfo } from '../../shared/servers';
 import { IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
+import { showRun, useLog } from '../log/log-state';
 import { select, useSelection } from '../selection';
 import { act, useApp } from '../state';
 import { CatalogList } from './catalog-list';
@@ -11,6 +12,7 @@ import { CatalogList } from './catalog-list';
 export function Sidebar(): ReactNode {
   const servers = useApp((state) => state.servers);
   const selected = useSelection((state) => state.server);
+  const isPast = useLog(({ past }) => past !== undefined);
   const current = servers.find(({ id }) => id === selected);
   return (
     <nav className="pane sidebar" aria-label="Servers">
@@ -23,7 +25,8 @@ export function Sidebar(): ReactNode {
           <ServerRow key={server.id} server={server} isCurrent={server === current} />
         ))}
       </ul>
-      {current && <CatalogList key={current.id} server={current} />}
+      {servers.length === 0 && <p className="quiet padded">No servers yet. Add one with +.</p>}
+      {current && !isPast && <CatalogList key={current.id} server={current} />}
     </nav>
   );
 }
@@ -32,7 +35,10 @@ function ServerRow({ server, isCurrent }: { server: ServerInfo; isCurrent: boole
   const { id, name, status, target } = server;
   const isRunning = status.state === 'connected' || status.state === 'connecting';
   // A second click on the current server opens its own page. The first returns to what was selected in it.
-  const open = (): void => select(id, isCurrent ? undefined : useSelection.getState().items[id]);
+  const open = (): void => {
+    if (useLog.getState().past) showRun();
+    select(id, isCurrent ? undefined : useSelection.getState().items[id]);
+  };
   const connect = (): void => {
     act('server.connect', { server: id });
     select(id, useSelection.getState().items[id]);

@@ -1,25 +1,27 @@
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import { Split } from '../controls/split';
 import { Inspector } from '../inspector/inspector';
-import { followFocus, useSelection } from '../selection';
+import { useLog } from '../log/log-state';
+import { RunPage } from '../log/run-page';
+import { useSelection } from '../selection';
 import { ConnectScreen } from '../servers/connect-screen';
 import { Sidebar } from '../servers/sidebar';
 import { Stage } from '../stage/stage';
 import { useApp } from '../state';
+import { Dialogs } from './dialogs';
 import { Drawer } from './drawer';
 import { Notices } from './notices';
 import { Questions } from './questions';
 import './shell.css';
 
 export function App(): ReactNode {
-  const focus = useApp((state) => state.focus);
-  useEffect(() => void (focus && followFocus(focus)), [focus]);
-  const hasHistory = useApp(({ servers }) => servers.length > 0);
+  const hasServers = useApp(({ servers }) => servers.length > 0);
+  const hasPast = useLog(({ past }) => past !== undefined);
 
   return (
     <main className="pane">
       <Notices />
-      {hasHistory ? (
+      {hasServers || hasPast ? (
         <Split
           id="window"
           vertical
@@ -31,6 +33,7 @@ export function App(): ReactNode {
       ) : (
         <ConnectScreen />
       )}
+      <Dialogs />
       <Questions />
     </main>
   );
@@ -39,14 +42,16 @@ export function App(): ReactNode {
 function Work(): ReactNode {
   const { server: selected, form } = useSelection();
   const server = useApp(({ servers }) => servers.find(({ id }) => id === selected));
+  const past = useLog((state) => state.past);
+  const inspector = past ? <RunPage run={past} /> : server && <Inspector server={server} />;
   const main =
-    form || !server ? (
+    form || !inspector ? (
       <ConnectScreen key={form?.editing} editing={form?.editing} />
     ) : (
       <Split
         id="main"
         panes={[
-          { id: 'inspector', min: 240, size: 330, collapsible: true, content: <Inspector server={server} /> },
+          { id: 'inspector', min: 240, size: 330, collapsible: true, content: inspector },
           { id: 'view', min: 300, content: <Stage /> },
         ]}
       />

@@ -1,22 +1,51 @@
 import type { ReactNode } from 'react';
+import { Badge } from '../controls/basics';
 import { Tabs } from '../controls/tabs';
+import { BreakpointsPanel } from '../debugger/breakpoints-panel';
+import { DebugControls } from '../debugger/debug-controls';
 import { FilterBar } from '../log/filter-bar';
+import { LogMenu } from '../log/log-menu';
 import { LogPanel } from '../log/log-panel';
 import { useLog } from '../log/log-state';
+import { useApp } from '../state';
 
 /** The pane along the bottom. */
 export function Drawer(): ReactNode {
   const tab = useLog((state) => state.tab);
+  const active = useApp((state) => state.debugger.rules.filter(({ enabled }) => enabled).length);
+  const isList = tab === 'log' || tab === 'network';
+  const tabs = {
+    log: 'Log',
+    breakpoints: (
+      <>
+        Breakpoints
+        {active > 0 && (
+          <Badge tone="warning" title="Breakpoints and rules that are on">
+            {active} on
+          </Badge>
+        )}
+      </>
+    ),
+    network: 'Network',
+  };
+  const tools = (
+    <>
+      {isList ? <FilterBar /> : <span className="grow" />}
+      <DebugControls />
+      <LogMenu />
+    </>
+  );
   return (
     <section className="pane" aria-label="Log and debugger">
       <Tabs
         label="Bottom panels"
         value={tab}
         onChange={(next) => useLog.setState({ tab: next })}
-        tabs={{ log: 'Log', network: 'Network' }}
-        tools={<FilterBar />}
+        tabs={tabs}
+        tools={tools}
       >
-        <LogPanel />
+        {isList && <LogPanel />}
+        {tab === 'breakpoints' && <BreakpointsPanel />}
       </Tabs>
     </section>
   );

@@ -7,6 +7,7 @@ const TOAST_MS = { info: 1500, error: 8000 };
 
 export function Notices(): ReactNode {
   const notices = useApp((state) => state.notices);
+  const transfer = useApp((state) => state.transfer);
   const { toast } = useToast();
   useEffect(() => {
     if (!toast) return;
@@ -22,6 +23,12 @@ export function Notices(): ReactNode {
           <IconButton icon={X} label="Dismiss" onClick={() => act('app.dismiss', { notice: id })} />
         </div>
       ))}
+      {transfer && (
+        <label className="notice row">
+          {transfer.label}
+          <progress className="grow" value={transfer.fraction} />
+        </label>
+      )}
       <div aria-live="polite">
         {toast && (
           <p className={`toast ${toast.tone}`} data-overlay>

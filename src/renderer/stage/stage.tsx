@@ -1,9 +1,10 @@
 import { Bug, RotateCw, Scan, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { TabInfo } from '../../shared/host/tabs';
-import { Button, Callout, Empty, IconButton } from '../controls/basics';
+import { Badge, Button, Callout, Empty, IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
 import { Split } from '../controls/split';
+import { ReplayBar } from '../debugger/replay-bar';
 import { useActiveTab, useSidePanel } from '../host/host-state';
 import { HostToolbar } from '../host/host-toolbar';
 import { SidePanel } from '../host/side-panel';
@@ -15,6 +16,7 @@ import { ViewSlot } from './view-slot';
 export function Stage(): ReactNode {
   const tabs = useApp(({ stage }) => stage.tabs);
   const tab = useActiveTab();
+  const isStopped = useApp(({ debugger: { paused, held } }) => paused || held.length > 0);
   const panel = useSidePanel((state) => state.panel);
   return (
     <section className="pane" aria-label="View">
@@ -25,14 +27,20 @@ export function Stage(): ReactNode {
           ))}
           {!tab && <h2>View</h2>}
         </div>
+        {isStopped && (
+          <Badge tone="warning" title="F10 steps, and F8 continues">
+            Paused in the debugger
+          </Badge>
+        )}
         {tab && <TabActions tab={tab} />}
       </div>
-      <HostToolbar tab={tab} />
+      {tab?.replay ? <ReplayBar tab={tab.id} replay={tab.replay} /> : <HostToolbar tab={tab} />}
       <Split
         id="stage"
         panes={[
           { id: 'frame', min: 140, content: <ViewPlace tab={tab} /> },
-          panel !== undefined && { id: 'side', min: 260, size: 310, content: <SidePanel panel={panel} /> },
+          panel !== undefined &&
+            !tab?.replay && { id: 'side', min: 260, size: 310, content: <SidePanel panel={panel} /> },
         ]}
       />
     </section>
@@ -51,7 +59,11 @@ function TabActions({ tab }: { tab: TabInfo }): ReactNode {
         items={[
           { label: 'Edit the result and send it again…', disabled: !tab.initialized, run: () => setResending(true) },
           { label: 'Save a screenshot…', run: () => act('tab.screenshot', input) },
-          { label: 'Clear storage and reload', run: () => act('tab.clearStorage', input) },
+          {
+            label: 'Clear storage and reload',
+            disabled: tab.replay !== undefined,
+            run: () => act('tab.clearStorage', input),
+          },
         ]}
       />
       {isResending && <ResendDialog tab={tab} onClose={() => setResending(false)} />}
@@ -67,6 +79,7 @@ function ViewTab({ tab, isActive }: { tab: TabInfo; isActive: boolean }): ReactN
         title={`${tab.tool} on ${tab.server}`}
         onClick={() => act('tab.activate', { tab: tab.id })}
       >
+        {tab.replay && 'Replay: '}
         {tab.tool}
       </button>
       <IconButton icon={X} label={`Close ${tab.tool}`} onClick={() => act('tab.close', { tab: tab.id })} />

@@ -37,6 +37,19 @@ export interface TabInfo {
   edit?: PolicyEdit;
   violations: SeenViolation[];
   viewTools: Listed[];
+  replay?: ReplayInfo;
+}
+
+export interface ReplayInfo {
+  run: string | null;
+  /** The last entry played. */
+  position: number;
+  played: number;
+  total: number;
+  /** The method of the message that a step would play. */
+  next?: string;
+  departures: string[];
+  offline: boolean;
 }
 
 /** Something that a View wants and the user must allow. */

@@ -1,8 +1,9 @@
 // The one reader of `_meta.ui`, on tools and on resources.
 import { arrayAt, at, stringAt } from '../json';
 
-export const UI_EXTENSION = 'io.modelcontextprotocol/ui';
+const UI_EXTENSION = 'io.modelcontextprotocol/ui';
 export const VIEW_MIME_TYPE = 'text/html;profile=mcp-app';
+export const APPS_CAPABILITY = { extensions: { [UI_EXTENSION]: { mimeTypes: [VIEW_MIME_TYPE] } } };
 export const FLAT_LINK_KEY = 'ui/resourceUri';
 
 export interface ViewLink {

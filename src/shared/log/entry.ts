@@ -25,9 +25,9 @@ export type Mark = (typeof MARKS)[number];
 
 /** One line of the log, without its payload. */
 export const entrySchema = z.object({
-  seq: z.int().positive(),
+  seq: z.uint32().positive(),
   /** Milliseconds since 1970, with a fraction. */
-  time: z.number(),
+  time: z.number().min(0).max(8e15),
   /** The server's id. */
   connection: z.string().nullable(),
   /** One document of a View. A reload starts a new one. */

@@ -69,6 +69,16 @@ export function parseFilter(query: string): Filter {
   return filter;
 }
 
+/** What is wrong with a query, if anything. */
+export function filterProblem(query: string): string | undefined {
+  try {
+    parseFilter(query);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
 function parseTest(field: string, value: string): Test {
   if (field === 'slower' || field === 'larger' || field === 'group') {
     const [, number, unit = ''] = /^(\d+(?:\.\d+)?)([a-z]*)$/.exec(value) ?? [];

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SERVERS_FILE } from '../../../src/main/servers/registry';
 import { JsonFile } from '../../../src/main/storage/json-file';
+import { settingsSchema } from '../../../src/shared/settings';
 import { root, scratchFile } from '../../support/system.js';
 
 const sample = readFileSync(join(root, 'test/samples/servers-1.json'), 'utf8');
@@ -26,4 +27,9 @@ test.each([
   const aside = readdirSync(dirname(path)).find((name) => name.endsWith('.unread'));
   expect(readFileSync(join(dirname(path), aside), 'utf8')).toBe(text);
   expect(warnings).toEqual([expect.stringMatching(reason)]);
+});
+
+test('settings of format 1 open whole', () => {
+  const { format, ...stored } = JSON.parse(readFileSync(join(root, 'test/samples/settings-1.json'), 'utf8'));
+  expect([format, settingsSchema.parse(stored)]).toMatchObject([1, stored]);
 });

@@ -8,7 +8,7 @@ import type { Workbench } from '../workbench';
 
 export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<'stage' | 'tab' | 'host'> {
   const readyHost = (id: number): ViewHost => {
-    const { host } = stage.get(id).tab;
+    const { host } = stage.live(id);
     if (host?.state !== 'initialized') throw new Error('The View has not finished its handshake.');
     return host;
   };
@@ -18,7 +18,7 @@ export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<
   return {
     'stage.place': ({ area, shown }) => stage.place(area, shown),
     'stage.picture': async () => {
-      const surface = stage.activeSurface;
+      const surface = stage.active?.surface;
       const picture = surface?.isShown ? await surface.contents.capturePage().catch(() => undefined) : undefined;
       return picture ? `data:image/jpeg;base64,${picture.toJPEG(90).toString('base64')}` : null;
     },
@@ -26,8 +26,8 @@ export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<
     'tab.activate': ({ tab }) => stage.activate(stage.get(tab).tab.id),
     'tab.close': ({ tab }) => stage.close(tab),
     'tab.reload': ({ tab }) => stage.get(tab).tab.reload(),
-    'tab.mode': ({ tab, mode }) => void stage.get(tab).tab.requestMode(mode),
-    'tab.policy': ({ tab, edit }) => stage.get(tab).tab.editPolicy(edit),
+    'tab.mode': ({ tab, mode }) => void stage.live(tab).requestMode(mode),
+    'tab.policy': ({ tab, edit }) => stage.live(tab).editPolicy(edit),
     'tab.devTools': ({ tab }) => stage.get(tab).surface.contents.openDevTools({ mode: 'detach' }),
     'tab.screenshot': async (input) => {
       const { tab, surface } = stage.get(input.tab);
@@ -36,7 +36,7 @@ export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<
       await desk.saveFile(safeFileName(`${tab.title}.png`), (await surface.capture()).toPNG());
     },
     'tab.clearStorage': async (input) => {
-      const { tab } = stage.get(input.tab);
+      const tab = stage.live(input.tab);
       await clearPartition(partitionOf(tab.connection.saved.key));
       await tab.show(tab.call);
     },

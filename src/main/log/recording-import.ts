@@ -1,0 +1,103 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { at, tryParse } from '../../shared/json';
+import { type Entry, entrySchema } from '../../shared/log/entry';
+import { headerSchema, RECORDING_FORMAT, type RecordingHeader } from '../../shared/log/runs';
+import { formatBytes, plural } from '../../shared/text';
+import { LineSplitter, type Oversize } from '../servers/lines';
+import { BLOCK_BYTES } from './batch';
+import type { RunDatabase } from './database';
+
+const MAX_LINE_BYTES = 256 * 2 ** 20;
+const MAX_HEADER_BYTES = 2 ** 20;
+
+const lineSchema = entrySchema.extend({ text: z.string().nullable() });
+
+/** Reads a recording into an empty database. Lines that cannot be read are reported, and the rest is kept. */
+export async function importRecording(
+  path: string,
+  database: RunDatabase,
+  progress: (fraction: number) => void,
+): Promise<void> {
+  const name = basename(path);
+  const { size } = await stat(path);
+  let header: RecordingHeader | undefined;
+  let [lineNumber, count, lastSeq, position] = [0, 0, 0, 0];
+  const unread: string[] = [];
+  let batch = { entries: [] as Entry[], texts: [] as string[], bytes: 0 };
+
+  const flush = (): void => {
+    const { entries, texts } = batch;
+    if (entries.length > 0)
+      database.write({ entries, payloads: texts.length > 0 ? texts.join('\n') : null, patches: [] });
+    batch = { entries: [], texts: [], bytes: 0 };
+  };
+
+  const take = (line: string | Oversize): void => {
+    lineNumber++;
+    if (typeof line !== 'string')
+      return void unread.push(`line ${lineNumber} is longer than ${formatBytes(MAX_LINE_BYTES)}`);
+    // Trimming also removes a byte-order mark and a carriage return.
+    const trimmed = line.trim();
+    if (!trimmed) return;
+    if (!header) return void (header = parseHeader(trimmed, name));
+
+    const value = tryParse(trimmed);
+    const { data, error } = lineSchema.safeParse(value);
+    if (!data || data.seq <= lastSeq) {
+      const field = error?.issues[0]?.path.join('.');
+      const fault =
+        value === undefined ? 'is not whole JSON' : data ? 'is out of order' : `has no valid "${field || 'entry'}"`;
+      return void unread.push(`line ${lineNumber} ${fault}`);
+    }
+    const { text, ...entry } = data;
+    if (text !== null) entry.size = Buffer.byteLength(text);
+    // Entries with payloads and entries without do not share a batch.
+    if ((text === null) !== (batch.texts.length === 0) || batch.bytes + entry.size > BLOCK_BYTES) flush();
+    batch.entries.push(entry);
+    batch.bytes += text === null ? 100 : entry.size + 1;
+    if (text !== null) batch.texts.push(text);
+    lastSeq = entry.seq;
+    count++;
+  };
+
+  const lines = new LineSplitter(MAX_LINE_BYTES, take);
+  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 }) as AsyncIterable<Buffer>) {
+    lines.push(chunk);
+    position += chunk.length;
+    if (!header && position > MAX_HEADER_BYTES) parseHeader('', name);
+    progress(position / size);
+  }
+  lines.flush();
+  flush();
+  if (!header) throw new Error(`${name} is empty.`);
+
+  const warnings = [
+    count < header.entries &&
+      `It is cut off or incomplete: it holds ${count.toLocaleString('en')} of its ${plural(header.entries, 'entry', 'entries')}.`,
+    unread.length > 0 &&
+      `${plural(unread.length, 'line')} could not be read: ${unread.slice(0, 3).join(', ')}${unread.length > 3 ? ' and more' : ''}.`,
+    header.unreplayable.length > 0 &&
+      `It lacks some messages, so ${plural(header.unreplayable.length, 'View')} cannot be replayed.`,
+  ];
+  database.provenance = { file: name, header, warnings: warnings.filter((warning) => warning !== false) };
+}
+
+function parseHeader(line: string, name: string): RecordingHeader {
+  const value = tryParse(line);
+  const format = at(value, 'format');
+  if (typeof format === 'number' && format > RECORDING_FORMAT) {
+    throw new Error(
+      `${name} has format ${format}, from a newer Viewfinder. This one reads format ${RECORDING_FORMAT}.`,
+    );
+  }
+  const header = headerSchema.safeParse(value).data;
+  if (header) return header;
+  throw new Error(
+    at(value, 'seq') === undefined
+      ? `${name} is not a Viewfinder recording, which is UTF-8 text with one JSON object a line, and a header first.`
+      : `${name} has lost its header: the first line of the recording that it was taken from.`,
+  );
+}

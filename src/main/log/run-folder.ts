@@ -1,0 +1,50 @@
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+
+let lastSerial = 0;
+
+/** Names sort by time. */
+export function newRunName(): string {
+  return `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}-${++lastSerial}.db`;
+}
+
+/** The folder that holds one database file for each run. */
+export class RunFolder {
+  constructor(private readonly folder: string) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  }
+
+  pathOf(run: string): string {
+    return join(this.folder, basename(run));
+  }
+
+  /** Oldest first. */
+  runs(): string[] {
+    return readdirSync(this.folder)
+      .filter((name) => name.endsWith('.db'))
+      .sort();
+  }
+
+  bytesOf(run: string): number {
+    return this.filesOf(run).reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
+  }
+
+  delete(run: string): void {
+    for (const file of this.filesOf(run)) rmSync(file, { force: true });
+  }
+
+  /** Deletes the oldest runs, other than those in use, until all of them together fit. */
+  shrinkTo(bytes: number, inUse: string[]): void {
+    const runs = this.runs();
+    let total = runs.reduce((sum, run) => sum + this.bytesOf(run), 0);
+    for (const run of runs.filter((each) => !inUse.includes(each))) {
+      if (total <= bytes) return;
+      total -= this.bytesOf(run);
+      this.delete(run);
+    }
+  }
+
+  private filesOf(run: string): string[] {
+    return [this.pathOf(run), `${this.pathOf(run)}-wal`];
+  }
+}

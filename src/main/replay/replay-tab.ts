@@ -1,0 +1,170 @@
+import { EventEmitter } from 'node:events';
+import { z } from 'zod';
+import { modeOf } from '../../shared/host/context';
+import { SANDBOX_FLAGS } from '../../shared/host/csp';
+import type { TabInfo } from '../../shared/host/tabs';
+import { at, type JsonObject, objectAt, tryParse } from '../../shared/json';
+import type { Sandbox } from '../host/ports';
+import { nextTabId, type Tab } from '../host/tab';
+import { ViewFrame } from '../host/view-frame';
+import type { ViewRecord } from '../log/history';
+import type { Frame } from '../wire/frame';
+import { Tap } from '../wire/tap';
+import type { Wire } from '../wire/wire';
+import { Player } from './player';
+
+const MAX_DEPARTURES = 20;
+
+/** A recording can come from anyone, so what it says of the sandbox is checked, and it is given no permission. */
+const header = z.string().regex(/^[\x20-\x7e]*$/);
+const documentSchema = z.object({
+  tool: z.string(),
+  html: z.string(),
+  ui: z.unknown().optional(),
+  policy: z.object({ header, reportOnlyHeader: header.optional(), sandbox: z.array(z.enum(SANDBOX_FLAGS)) }),
+});
+
+export interface ReplayOptions {
+  run: string | null;
+  record: ViewRecord;
+  /** The last entry to play before waiting for the user. */
+  until: number;
+  /** Cuts the sandbox off from the network, or lets it through. */
+  setOffline(offline: boolean): Promise<void>;
+}
+
+/** A fresh View that is fed a recording, with no server. */
+export class ReplayTab extends EventEmitter<{ change: [] }> implements Tab {
+  readonly id = nextTabId();
+  readonly frame: ViewFrame;
+  private readonly document: z.infer<typeof documentSchema>;
+  private player: Player | undefined;
+  private context: JsonObject = {};
+  private departures: string[] = [];
+  private isOffline: boolean;
+  private restarted: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly wire: Wire,
+    sandbox: Sandbox,
+    private readonly options: ReplayOptions,
+  ) {
+    super();
+    const document = documentSchema.safeParse(tryParse(options.record.document)).data;
+    if (!document) throw new Error("The recording's copy of this View is damaged, so it cannot be replayed.");
+    this.document = document;
+    this.isOffline = options.run !== null;
+    this.frame = new ViewFrame(sandbox, wire);
+    this.frame.on('change', () => this.emit('change'));
+    sandbox.on('pane', () => this.changed());
+  }
+
+  get title(): string {
+    return this.document.tool;
+  }
+
+  get info(): TabInfo {
+    const { player } = this;
+    return {
+      ...this.frame.info,
+      id: this.id,
+      server: this.options.record.server,
+      tool: this.title,
+      initialized: false,
+      mode: modeOf(this.context),
+      modes: [],
+      viewTools: [],
+      replay: {
+        run: this.options.run,
+        position: player?.position ?? 0,
+        ...(player?.progress ?? { played: 0, total: 0 }),
+        next: player?.next?.method,
+        departures: this.departures,
+        offline: this.isOffline,
+      },
+    };
+  }
+
+  /** Starts again, and plays as far as before. */
+  reload(): Promise<void> {
+    return (this.restarted = this.restarted.then(() => this.restart()));
+  }
+
+  async play(extent: 'step' | 'all'): Promise<void> {
+    await (extent === 'step' ? this.player?.step() : this.player?.playTo(Infinity));
+  }
+
+  allowNetwork(): Promise<void> {
+    this.isOffline = false;
+    return this.reload();
+  }
+
+  private changed(): void {
+    const border = at(this.document.ui, 'prefersBorder');
+    this.frame.show({ context: this.context, emulate: true, title: this.title, border, adjustable: false });
+  }
+
+  async close(): Promise<void> {
+    await this.restarted;
+    await this.clear();
+    this.frame.sandbox.dispose();
+  }
+
+  private async restart(): Promise<void> {
+    const { log, interceptor, clock } = this.wire;
+    const { frame, document, options } = this;
+    const until = Math.max(options.until, this.player?.position ?? 0);
+    await this.clear();
+    await options.setOffline(this.isOffline);
+
+    const source = frame.begin(`${options.record.server} (replay)`);
+    log.event(source, 'document', `A replay of ${this.title}`, document);
+    this.departures = [];
+    const tap: Tap = new Tap(log, interceptor, source, {
+      out: (sent) => this.deliver(sent),
+      in: (received) => {
+        if (received.entry.method.endsWith('/size-changed')) frame.reportHeight(at(received.value, 'params', 'height'));
+        player.receive(received);
+      },
+    });
+    const player = new Player(options.record.messages, clock, {
+      send: (text) => void tap.pass('out', text),
+      changed: () => this.emit('change'),
+      depart: (message) => {
+        log.event(source, 'departure', message, {}, 'warning');
+        this.departures = [...new Set([...this.departures, message])].slice(0, MAX_DEPARTURES);
+        this.emit('change');
+      },
+    });
+    [frame.tap, this.player] = [tap, player];
+
+    // The frame and the browser are set up as they were, before the View's first line.
+    const handshake = options.record.messages.find(
+      ({ entry }) => entry.method === 'ui/initialize' && entry.kind === 'result',
+    );
+    this.context = objectAt(tryParse(handshake?.text ?? ''), 'result', 'hostContext') ?? {};
+    this.changed();
+    await frame.load({
+      ...document.policy,
+      html: Buffer.from(document.html),
+      permissions: [],
+      consent: async () => false,
+    });
+    void player.playTo(until);
+  }
+
+  private deliver({ entry, text, value }: Frame): void {
+    this.frame.sandbox.post(text);
+    if (!entry.method.endsWith('/host-context-changed')) return;
+    this.context = { ...this.context, ...objectAt(value, 'params') };
+    this.changed();
+  }
+
+  private async clear(): Promise<void> {
+    if (!this.player) return;
+    this.player.stop();
+    await this.frame.unload();
+    this.frame.tap?.close();
+    this.wire.log.event(this.frame.source, 'closed', 'The replay was closed');
+  }
+}

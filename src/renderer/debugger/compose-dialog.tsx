@@ -1,0 +1,116 @@
+import { type ReactNode, useState } from 'react';
+import { APPS_CAPABILITY } from '../../shared/host/ui-meta';
+import { pretty, prettyText } from '../../shared/json';
+import type { Entry, Link } from '../../shared/log/entry';
+import { Field } from '../controls/basics';
+import { EditDialog } from '../controls/edit-dialog';
+import { Dialog } from '../controls/overlays';
+import { closeDialog } from '../dialog-state';
+import { revealEntry } from '../log/log-state';
+import { useSelection } from '../selection';
+import { ask, useApp } from '../state';
+
+interface Destination {
+  label: string;
+  link: Link;
+  peer: string;
+  server: string;
+  example: object;
+}
+
+function destinations(): Destination[] {
+  const { servers, stage } = useApp.getState();
+  const toServers = servers.flatMap(({ id, name, status }): Destination[] => {
+    if (status.state !== 'connected') return [];
+    // The newer era has no handshake, so each request says who is asking.
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': status.handshake.protocolVersion,
+      'io.modelcontextprotocol/clientCapabilities': APPS_CAPABILITY,
+    };
+    const example = { id: 1, method: 'tools/list', params: status.handshake.era === 'modern' ? { _meta } : {} };
+    return [{ label: `Server ${name}`, link: 'server', peer: id, server: id, example }];
+  });
+  const example = { method: 'ui/notifications/host-context-changed', params: { theme: 'dark' } };
+  const tabs = stage.tabs.toSorted((a, b) => Number(b.id === stage.active) - Number(a.id === stage.active));
+  return [
+    ...toServers,
+    ...tabs.map(({ tool, view, server }): Destination => ({
+      label: `View of ${tool}`,
+      link: 'view',
+      peer: view,
+      server,
+      example,
+    })),
+  ];
+}
+
+/** Where an entry would go again: to its own View while that is open, else to another of its server. */
+function destinationOf({ link, view, connection }: Entry): Destination | undefined {
+  const onLink = destinations().filter((each) => each.link === link);
+  return onLink.find(({ peer }) => peer === view) ?? onLink.find(({ server }) => server === connection);
+}
+
+export async function resend(entry: Entry, text: string): Promise<void> {
+  const to = destinationOf(entry);
+  if (!to) throw new Error(entry.link === 'view' ? 'No View of that server is open.' : 'That server is not connected.');
+  revealEntry(await ask('debug.send', { link: to.link, peer: to.peer, direction: entry.direction ?? 'out', text }));
+}
+
+export function ComposeDialog({ entry, text }: { entry?: Entry; text?: string }): ReactNode {
+  const [all] = useState(destinations);
+  const selected = useSelection((state) => state.server);
+  const [index, setIndex] = useState(
+    Math.max(
+      0,
+      all.findIndex(({ peer }) => peer === selected),
+    ),
+  );
+  const to = all[index];
+  const note = (
+    <p className="quiet">It is sent as typed, valid or not, past any breakpoint. A request gets a fresh id.</p>
+  );
+
+  if (entry) {
+    return (
+      <EditDialog
+        title={`Resend ${entry.method}`}
+        label="Message"
+        text={prettyText(text ?? '')}
+        confirm="Send"
+        onConfirm={(typed) => resend(entry, typed)}
+        onClose={closeDialog}
+      >
+        {note}
+      </EditDialog>
+    );
+  }
+  if (!to)
+    return (
+      <Dialog title="Compose a message" closeLabel="Close" onClose={closeDialog}>
+        <p>Connect a server first.</p>
+      </Dialog>
+    );
+  const send = async (typed: string): Promise<void> =>
+    revealEntry(await ask('debug.send', { link: to.link, peer: to.peer, direction: 'out', text: typed }));
+  return (
+    <EditDialog
+      title="Compose a message"
+      label="Message"
+      text={pretty({ jsonrpc: '2.0', ...to.example })}
+      confirm="Send"
+      onConfirm={send}
+      onClose={closeDialog}
+    >
+      <Field label="Send to">
+        <select value={index} onChange={(event) => setIndex(Number(event.target.value))}>
+          {all.map(({ label }, position) => (
+            <option key={position} value={position}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </Field>
+      {note}
+    </EditDialog>
+  );
+}

@@ -1,0 +1,21 @@
+import { create } from 'zustand';
+import type { Entry } from '../shared/log/entry';
+import type { Rule } from '../shared/rules';
+
+export type OpenDialog =
+  | { type: 'runs' | 'export' }
+  /** With an entry, its text is the starting point and its link the destination. */
+  | { type: 'compose'; entry?: Entry; text?: string }
+  | { type: 'rule'; rule: Rule }
+  | { type: 'release'; entry: Entry; action: 'edit' | 'result' | 'error'; text: string }
+  | { type: 'diff'; seqs: [number, number] };
+
+export const useDialog = create<{ dialog?: OpenDialog }>(() => ({}));
+
+export function openDialog(dialog: OpenDialog): void {
+  useDialog.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  useDialog.setState({ dialog: undefined });
+}

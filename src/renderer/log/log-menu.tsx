@@ -1,0 +1,36 @@
+import { ChartNoAxesGantt } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from '../controls/basics';
+import { Menu } from '../controls/overlays';
+import { openDialog } from '../dialog-state';
+import { act } from '../state';
+import { showRun, useLog } from './log-state';
+
+export function LogMenu(): ReactNode {
+  const { diagram, fold, verbose, past } = useLog();
+  return (
+    <>
+      <IconButton
+        icon={ChartNoAxesGantt}
+        label="Sequence diagram"
+        aria-pressed={diagram}
+        onClick={() => useLog.setState({ tab: 'log', diagram: !diagram })}
+      />
+      <Menu
+        label="More for the log"
+        items={[
+          {
+            label: verbose ? 'Hide console.debug' : 'Show console.debug',
+            run: () => useLog.setState({ verbose: !verbose }),
+          },
+          { label: fold ? 'Unfold repeats' : 'Fold repeats', run: () => useLog.setState({ fold: !fold }) },
+          'separator',
+          { label: 'Export a recording…', run: () => openDialog({ type: 'export' }) },
+          { label: 'Open a recording…', run: () => act('runs.open', {}) },
+          { label: 'Past runs…', run: () => openDialog({ type: 'runs' }) },
+          { label: 'Back to the live log', disabled: !past, run: () => showRun() },
+        ]}
+      />
+    </>
+  );
+}

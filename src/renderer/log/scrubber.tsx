@@ -1,0 +1,44 @@
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Page } from '../../shared/log/listing';
+import { plural } from '../../shared/text';
+import { IconButton } from '../controls/basics';
+import { showError } from '../state';
+import { goToPosition, showRun, travel, useLog } from './log-state';
+
+/** Moves through time. It is also the log's status line. */
+export function Scrubber({ page, position }: { page: Page; position?: number }): ReactNode {
+  const past = useLog((state) => state.past);
+  const [dragged, setDragged] = useState<number>();
+  const scrubTo = (index: number): void => {
+    setDragged(index);
+    useLog.setState({ detail: 'state' });
+    goToPosition(index).catch(showError);
+  };
+  if (dragged !== undefined && dragged === position) setDragged(undefined);
+
+  return (
+    <div className="row scrubber" data-past={past !== undefined}>
+      <IconButton icon={ChevronLeft} label="Back one entry (Alt+Left)" onClick={() => void travel(-1)} />
+      <IconButton icon={ChevronRight} label="Forward one entry (Alt+Right)" onClick={() => void travel(1)} />
+      <input
+        type="range"
+        className="grow"
+        aria-label="Time travel"
+        min={0}
+        max={page.count - 1}
+        value={dragged ?? position ?? page.count - 1}
+        onChange={(event) => scrubTo(Number(event.target.value))}
+      />
+      <span className="quiet count">
+        {plural(page.count, 'row')}
+        {page.searching && ' so far'}
+      </span>
+      {past && (
+        <button className="link clip" title={past.provenance?.file} onClick={() => showRun()}>
+          Back to the live log
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { ComposeDialog } from '../debugger/compose-dialog';
+import { ReleaseDialog } from '../debugger/held';
+import { RuleDialog } from '../debugger/rule-dialog';
+import { useDialog } from '../dialog-state';
+import { DiffDialog } from '../log/diff-dialog';
+import { ExportDialog, RunsDialog } from '../log/run-dialogs';
+
+export function Dialogs(): ReactNode {
+  const { dialog } = useDialog();
+  switch (dialog?.type) {
+    case undefined:
+      return null;
+    case 'runs':
+      return <RunsDialog />;
+    case 'export':
+      return <ExportDialog />;
+    case 'compose':
+      return <ComposeDialog entry={dialog.entry} text={dialog.text} />;
+    case 'rule':
+      return <RuleDialog rule={dialog.rule} />;
+    case 'release':
+      return <ReleaseDialog {...dialog} />;
+    case 'diff':
+      return <DiffDialog seqs={dialog.seqs} />;
+  }
+}

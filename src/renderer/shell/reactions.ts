@@ -1,0 +1,57 @@
+// What the window does on its own: on keys, on a dropped file, and when the main process wants something shown.
+import type { AppState, Focus } from '../../shared/ipc';
+import { openDialog } from '../dialog-state';
+import { goToEntry, revealEntry, showRun, travel, useLog } from '../log/log-state';
+import { select, setDraft } from '../selection';
+import { act, bridge, useApp } from '../state';
+
+function follow(focus: Focus): void {
+  if (focus.on === 'run') return showRun(focus.run);
+  if (focus.on === 'dialog') return openDialog({ type: focus.dialog });
+  const { server, tool, args } = focus;
+  if (tool !== undefined) setDraft(server, tool, args ?? '{}');
+  select(server, tool === undefined ? undefined : { list: 'tools', key: tool });
+}
+
+function react(now: AppState, before?: AppState): void {
+  if (now.focus && now.focus !== before?.focus) follow(now.focus);
+
+  const oldestHeld = now.debugger.held[0]?.seq;
+  if (oldestHeld !== undefined && oldestHeld !== before?.debugger.held[0]?.seq) revealEntry(oldestHeld);
+  if (oldestHeld === undefined && !now.debugger.paused && (before?.debugger.paused || before?.debugger.held.length)) {
+    useLog.setState({ follow: true });
+  }
+
+  const [replay, earlier] = [now, before].map((state) => state?.stage.tabs.find((tab) => tab.replay)?.replay);
+  if (
+    replay?.position &&
+    replay.position !== earlier?.position &&
+    replay.run === (useLog.getState().past?.run ?? null)
+  ) {
+    goToEntry(replay.position);
+  }
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  const isTyping = event.target instanceof HTMLElement && event.target.matches('textarea, input:not([type=range])');
+  if (event.key === 'F10') act('debug.step', {});
+  else if (event.key === 'F8') act('debug.continue', {});
+  else if (event.altKey && !isTyping && event.key === 'ArrowLeft') void travel(-1);
+  else if (event.altKey && !isTyping && event.key === 'ArrowRight') void travel(1);
+  else return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+export function startReacting(): void {
+  react(useApp.getState());
+  useApp.subscribe(react);
+  addEventListener('keydown', onKeyDown, { capture: true });
+  addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
+  addEventListener('drop', (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    act('runs.open', { path: bridge.pathOf(file) });
+  });
+}

@@ -1,0 +1,109 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { launchApp, launchWithTools } from '../support/app.js';
+import { root, scratchFile, scratchFolder, serveAssets } from '../support/system.js';
+import { appView, requestFrom } from '../support/views.js';
+
+const detail = (app) => app.page.getByRole('region', { name: 'Entry detail' });
+const says = (text) => ({ result: { content: [{ type: 'text', text }] } });
+const showCall = (name) => `out.textContent += ' ' + (await app.callServerTool({ name: '${name}' })).content[0].text`;
+
+test('time travel shows the state and the picture as they were, and a replay steps on from there', async () => {
+  const html = appView({ before: "app.onhostcontextchanged = ({ theme }) => theme && show('now ' + theme);" });
+  const app = await launchWithTools({ t: { html } });
+  await app.view('hello');
+  const result = await app.entry('method:*tool-result');
+  const pictureAt = async (seq) => (await app.ask('log.moment', { run: null, seq })).picture;
+  await expect.poll(() => pictureAt(2 ** 31)).toBeDefined();
+  const before = await pictureAt(2 ** 31);
+  const lastLight = (await app.entries()).at(-1);
+  await app.changeHost({}, { theme: 'dark' });
+  await app.view('now dark');
+  await expect.poll(() => pictureAt(2 ** 31)).not.toBe(before);
+  expect(await pictureAt(lastLight.seq)).toBeDefined();
+  expect(await pictureAt(lastLight.seq)).not.toBe(await pictureAt(2 ** 31));
+
+  await app.page.getByLabel('Filter the log').fill('to:view -containerDimensions');
+  await app.page.getByText('3 rows').waitFor();
+  await app.page.getByLabel('Time travel').focus();
+  await app.page.keyboard.press('Alt+ArrowLeft');
+  await expect.poll(() => detail(app).innerText()).toMatch(/tool result.*theme: "dark"/s);
+  await detail(app).getByRole('img', { name: 'The View at this entry' }).waitFor();
+  await app.page.keyboard.press('Alt+ArrowLeft');
+  await expect.poll(() => detail(app).innerText()).toMatch(/tool result.*theme: "light"/s);
+  await app.page.getByLabel('Time travel').fill('0');
+  await expect.poll(() => detail(app).innerText()).not.toContain('tool result');
+
+  await app.button('Close t').click();
+  await expect.poll(app.relays).toEqual([]);
+  await app.button('Replay to here').click();
+  await expect.poll(async () => (await app.tab())?.replay).toMatchObject({ next: result.method });
+  expect(await (await app.view()).innerText('body')).toBe('');
+  await app.page.keyboard.press('F10');
+  await app.view('hello');
+  await app.page.keyboard.press('F8');
+  await app.view('now dark');
+  expect(await app.entries('to:server method:tools/call')).toHaveLength(1);
+});
+
+test('export, quit, reopen and replay with no server, and no network until it is allowed', async () => {
+  const { origin, requests } = await serveAssets();
+  const html = appView({
+    body: '<button>More</button>',
+    before: `document.querySelector('button').onclick = async () => { ${showCall('onClick')} };`,
+    onResult: `show('hello'); ${showCall('onLoad')}; out.textContent += await fetch('${origin}/data').then(() => ' online', () => ' offline');`,
+  });
+  const tools = {
+    t: { html, meta: { ui: { csp: { connectDomains: [origin] } } } },
+    onLoad: says('loaded'),
+    onClick: says('clicked'),
+    env: { reportsProcess: true },
+  };
+  const first = await launchWithTools(tools, { argv: ['--env', 'MY_API_KEY=hunter2hunter2'] });
+  await (await first.view('hello loaded online')).getByRole('button').click();
+  await first.view('clicked');
+  await first.run('env');
+  await first.entry('hunter2hunter2');
+
+  const folder = scratchFolder();
+  await first.saveInto(folder);
+  await first.menu('Export Recording…');
+  await first.button('Export…').click();
+  await first.page.getByText(/^Exported \d+ entries/).waitFor();
+  await first.quit();
+  const file = join(folder, readdirSync(folder)[0]);
+  expect(readFileSync(file, 'utf8')).not.toContain('hunter2');
+
+  requests.length = 0;
+  const app = await launchApp(['open', file]);
+  await app.button('Replay the last View').click();
+  const view = await app.view('hello loaded offline');
+  await app.page
+    .getByText(/did not send tools\/call onClick.*Clicks and typing are not replayed/)
+    .first()
+    .waitFor();
+  await view.getByRole('button').click();
+  await app.view('offline clicked');
+  expect((await requestFrom(view, 'tools/call', { name: 'new' })).error.message).toMatch(/recording has no reply/);
+  expect([requests, (await app.state()).servers, existsSync(join(app.home, 'servers.json'))]).toEqual([[], [], false]);
+
+  await app.button('Allow network').click();
+  await app.view('hello loaded online');
+});
+
+test('a dropped recording of format 1 replays, and one that is cut off says so', async () => {
+  const sample = join(root, 'test/samples/recording-1.jsonl');
+  const app = await launchApp();
+  const cdp = await app.page.context().newCDPSession(app.page);
+  const drop = async (file) => {
+    const data = { items: [], files: [file], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await cdp.send('Input.dispatchDragEvent', { type, x: 30, y: 300, data });
+  };
+  await drop(sample);
+  await app.button('Replay the last View').click();
+  await app.view('hello');
+  await drop(scratchFile('cut.jsonl', readFileSync(sample, 'utf8').slice(0, -40)));
+  await app.page.getByText(/It is cut off/).waitFor();
+});

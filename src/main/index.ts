@@ -19,6 +19,10 @@ if (VIEWFINDER_HOME) app.setPath('userData', resolve(VIEWFINDER_HOME));
 // A View's policy is the subject under test, so Electron's advice about it would only be noise in the log.
 process.env.ELECTRON_DISABLE_SECURITY_WARNINGS = '1';
 
+// A View's relative URLs point at its own origin, which no name server should be asked about.
+const resolverRules = [app.commandLine.getSwitchValue('host-resolver-rules'), 'MAP *.invalid ~NOTFOUND'];
+app.commandLine.appendSwitch('host-resolver-rules', resolverRules.filter(Boolean).join(', '));
+
 // The conda-forge runtime has no GL library. Its GPU process would keep failing, and can leave a window unpainted.
 if (process.platform === 'linux' && !existsSync(resolve(process.execPath, '../libGLESv2.so'))) {
   app.commandLine.appendSwitch('disable-gpu');

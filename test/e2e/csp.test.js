@@ -138,3 +138,12 @@ test('R16: server-pdf shows its blocked worker as declared, and draws a local PD
       .data.filter((value, index) => index % 4 === 0 && value < 50).length;
   await expect.poll(() => view.locator('canvas').first().evaluate(darkPixels)).toBeGreaterThan(200);
 });
+
+test('every request to a declared origin gets through, from the first line on and after the View reloads itself', async () => {
+  const { origin } = await serveAssets();
+  const head = `<script>window.fetched = (async () => { for (let i = 0; i < 60; i++) await fetch('${origin}/data'); return 'all'; })()</script>`;
+  const html = appView({ head, onResult: 'show(await fetched + performance.navigation.type)' });
+  const app = await launchWithTools({ t: { html, meta: { ui: { csp: { connectDomains: [origin] } } } } });
+  await (await app.view('all0')).evaluate(() => location.reload());
+  await app.view('all1');
+});

@@ -80,7 +80,7 @@ test('after kill -9 the run is listed, and opens with what it had', async () => 
 
   const app = await launchApp([], { home: first.home });
   await app.menu('Past Runs…');
-  await app.page.getByRole('dialog').getByRole('button').first().click();
+  await app.page.getByRole('dialog').locator('.link').click();
   await app.page.getByLabel('Filter the log').fill('method:notifications/message');
   await app.page.getByText('900 rows').waitFor();
 });

@@ -2,7 +2,7 @@
 import { VIEW_DOMAIN } from '../../shared/host/csp-fix';
 import type { ViewDocument } from '../host/ports';
 import { sha256 } from '../servers/resources';
-import type { Cdp } from './cdp';
+import { type Cdp, PAGE_SESSION } from './cdp';
 import relayPage from './relay.html?raw';
 
 /** On another site than any View, so that a View gets a process of its own. */
@@ -11,7 +11,6 @@ const RELAY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-src h
 
 interface PausedRequest {
   requestId: string;
-  resourceType: string;
   request: { url: string };
 }
 
@@ -42,24 +41,26 @@ export class Origins {
           .map(([name, value]) => ({ name, value })),
         body: Buffer.from(body).toString('base64'),
       });
+      // While a frame's requests are intercepted, its real ones fail at random (electron/electron#50678). So the View's
+      // frame is served only from the start of a navigation until its document has been handed over.
+      if (session !== PAGE_SESSION) void cdp.attempt(session, 'Fetch.disable');
     });
   }
 
-  serveIn(session: string): Promise<unknown> {
-    const patterns = [RELAY_URL, this.viewUrl].map((url) => ({ urlPattern: `${url}*` }));
-    return this.cdp.send(session, 'Fetch.enable', { patterns });
+  async serveIn(session: string): Promise<void> {
+    const patterns = [RELAY_URL, this.viewUrl].map((url) => ({ urlPattern: `${url}*`, resourceType: 'Document' }));
+    await this.cdp.attempt(session, 'Fetch.enable', { patterns });
   }
 
   isViewDocument(url: string): boolean {
     return url.replace(/#.*/s, '') === this.viewUrl;
   }
 
-  private respond({ request, resourceType }: PausedRequest): {
+  private respond({ request }: PausedRequest): {
     status: number;
     headers?: object;
     body: Buffer | string;
   } {
-    if (resourceType !== 'Document') return { status: 404, body: '' };
     if (request.url === RELAY_URL)
       return { status: 200, headers: { 'Content-Security-Policy': RELAY_POLICY }, body: relayPage };
 

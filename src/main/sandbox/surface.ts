@@ -69,6 +69,11 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       if (parent === PAGE_SESSION && target.targetInfo.type === 'iframe') this.adopt(target.sessionId);
     });
     this.cdp.on('Inspector.targetCrashed', (_params, session) => watcher.isView(session) && this.crashed());
+    contents.on('did-start-navigation', ({ url, isSameDocument, frame }) => {
+      const isViewFrame = frame?.parent === contents.mainFrame;
+      if (this.view && isViewFrame && !isSameDocument && this.origins.isViewDocument(url))
+        void this.origins.serveIn(this.view.session);
+    });
     contents.on('render-process-gone', () => {
       this.crashed();
       this.relayReady = this.openRelay();
@@ -187,7 +192,6 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   private adopt(session: string): void {
     const domains = ['Runtime', 'Log', 'Audits', 'Network', 'Inspector'];
     const ready = Promise.allSettled([
-      this.origins.serveIn(session),
       ...domains.map((domain) => this.cdp.send(session, `${domain}.enable`)),
       this.emulateIn(session),
     ]);

@@ -18,9 +18,9 @@ export function takePictures(log: Log, surfaceOf: (view: string) => PaneSurface 
     waiting.delete(view);
     const surface = surfaceOf(view);
     if (!trigger || !surface?.isShown) return;
-    const { cause = trigger, picture: previous } = latest.get(surface) ?? {};
     const image = await surface.capture().catch(() => undefined);
-    if (!image || image.isEmpty()) return;
+    if (!image || image.isEmpty() || surfaceOf(view) !== surface) return;
+    const { cause = trigger, picture: previous } = latest.get(surface) ?? {};
     const width = Math.min(MAX_WIDTH, image.getSize().width);
     const picture = image.resize({ width, quality: 'good' }).toJPEG(JPEG_QUALITY).toString('base64');
     if (picture === previous) return;

@@ -1,0 +1,118 @@
+// The log under load, in the real window. docs/performance.md has the method and the figures.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { launchApp } from '../test/support/app.js';
+import { node, scratchFolder } from '../test/support/system.js';
+
+const here = (name) => join(import.meta.dirname, name);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const ms = (value) => `${Math.round(value)} ms`;
+const times = (a, b) => `${(a / b).toFixed(2)}x`;
+const thrice = async (measure) => [await measure(), await measure(), await measure()];
+
+async function openOnLoadServer() {
+  const app = await launchApp(['--', node, here('load-server.js')]);
+  await app.pick('flood');
+  await app.page.getByRole('textbox', { name: 'Arguments' }).waitFor();
+  await app.page.waitForTimeout(1500);
+  return app;
+}
+
+/** From the command until the result is on screen and every entry is stored. A stall is a late 10 ms timer. */
+function timeCall(app, tool, args, done) {
+  return app.page.evaluate(
+    async ([input, text]) => {
+      const invoke = (name, value) => window.viewfinder.invoke(name, JSON.stringify(value));
+      const started = performance.now();
+      let [last, stall] = [started, 0];
+      await invoke('call.run', input);
+      while (!document.querySelector('[aria-label=Result]')?.textContent.includes(text)) {
+        await new Promise((resolve) => setTimeout(resolve, 10));
+        [stall, last] = [Math.max(stall, performance.now() - last), performance.now()];
+      }
+      await invoke('log.entry', { run: null, seq: 1 });
+      return { time: performance.now() - started, stall };
+    },
+    [{ server: 'load-server', tool, args: JSON.stringify(args) }, done],
+  );
+}
+
+async function memoryOf(app) {
+  const pids = await app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
+  const pss = (pid) => Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]);
+  return pids.reduce((sum, pid) => sum + pss(pid) / 1024, 0);
+}
+
+async function flood(count) {
+  const bare = Number(execFileSync(node, [here('bare-client.js'), String(count)]));
+  const app = await openOnLoadServer();
+  const { time, stall } = await timeCall(app, 'flood', { count }, 'flood done');
+  const memory = await memoryOf(app);
+  const query = { run: null, filter: 'method:notifications/message', fold: false };
+  expect(await app.ask('log.position', { pane: 'bench', query, seq: 2 ** 31 })).toBe(count);
+  return { app, bare, time, stall, memory };
+}
+
+/** Until a screenful of matches is there, or the search is over. */
+function timeFilter(app, text) {
+  return app.page.evaluate(async (filter) => {
+    const page = async (query) =>
+      JSON.parse(
+        await window.viewfinder.invoke('log.page', JSON.stringify({ pane: 'bench', query, start: 0, count: 30 })),
+      ).value;
+    await page({ run: null, filter: '', fold: true });
+    const started = performance.now();
+    for (;;) {
+      const { rows, searching } = await page({ run: null, filter, fold: true });
+      if (rows.length === 30 || !searching) return performance.now() - started;
+    }
+  }, JSON.stringify(text));
+}
+
+test('floods and filters', async () => {
+  const runs = await thrice(async () => {
+    const run = await flood(100_000);
+    await run.app.quit();
+    return run;
+  });
+  const small = Object.fromEntries(['bare', 'time', 'memory'].map((key) => [key, median(runs.map((run) => run[key]))]));
+  const stall = Math.max(...runs.map((run) => run.stall));
+  console.log(
+    `100,000: ${ms(small.time)}, bare client ${ms(small.bare)}, ${times(small.time, small.bare)}; longest stall ${ms(stall)}; ${Math.round(small.memory)} MiB`,
+  );
+
+  const { app, ...large } = await flood(1_000_000);
+  console.log(
+    `1,000,000: ${ms(large.time)}, ${times(large.time, small.time)}; longest stall ${ms(large.stall)}; ${Math.round(large.memory)} MiB, ${times(large.memory, small.memory)}`,
+  );
+
+  const folder = scratchFolder();
+  await app.saveInto(folder);
+  const exporting = performance.now();
+  await app.ask('runs.export', { run: null, filter: null, redact: true });
+  console.log(`export: ${ms(performance.now() - exporting)}`);
+  for (const text of ['message 12', 'message 999999 ', 'absent']) {
+    const grep = await thrice(() => {
+      const started = performance.now();
+      spawnSync('grep', ['-c', text, join(folder, readdirSync(folder)[0])]);
+      return performance.now() - started;
+    });
+    const filter = median(await thrice(() => timeFilter(app, text)));
+    console.log(`filter "${text}": ${ms(filter)}, grep -c ${ms(median(grep))}, ${times(filter, median(grep))}`);
+  }
+});
+
+test('large and deep results', async () => {
+  const app = await openOnLoadServer();
+  for (const [tool, args, done] of [
+    ['big', { megabytes: 20 }, 'big done: 20'],
+    ['big', { megabytes: 100 }, 'was refused'],
+    ['deep', { depth: 10_000 }, 'deep done'],
+  ]) {
+    await app.pick(tool);
+    const { time, stall } = await timeCall(app, tool, args, done);
+    console.log(`${tool} ${JSON.stringify(args)}: "${done}" after ${ms(time)}; longest stall ${ms(stall)}`);
+  }
+});

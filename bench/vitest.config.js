@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+// The benchmarks drive the app through the tests' harness. They print figures, and fail only when something is lost.
+export default defineConfig({
+  test: {
+    include: ['bench/*.measure.js'],
+    testTimeout: 900_000,
+    disableConsoleIntercept: true,
+    expect: { poll: { timeout: 300_000 } },
+  },
+});

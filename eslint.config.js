@@ -48,6 +48,6 @@ export default defineConfig(
     react,
     layers('preload', 'renderer', 'window', 'sandbox', 'cli'),
   ),
-  forbid(['src/preload/**'], react, node, layers('main', 'renderer')),
+  forbid(['src/{preload,probe}/**'], react, node, layers('main', 'renderer')),
   forbid(['src/renderer/**'], electron, node, layers('main', 'preload')),
 );

@@ -1,11 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { app } from 'electron';
 import { parseArguments } from './cli/arguments';
+import { runCheck } from './cli/check';
 import { runWindow } from './window/run';
 
 // The launcher passes the arguments in the environment. Started any other way, they are among Chromium's.
-const { VIEWFINDER_ARGV, VIEWFINDER_HOME } = process.env;
+const { VIEWFINDER_ARGV, VIEWFINDER_HOME, VIEWFINDER_SCRATCH } = process.env;
 const ownArguments = (): string[] =>
   process.argv.slice(
     process.defaultApp ? process.argv.findIndex((word, index) => index > 0 && !word.startsWith('-')) + 1 : 1,
@@ -15,7 +17,10 @@ const invocation = parseArguments(
   process.cwd(),
 );
 
-if (VIEWFINDER_HOME) app.setPath('userData', resolve(VIEWFINDER_HOME));
+// `check` leaves the window's data alone.
+if (invocation.form === 'check')
+  app.setPath('userData', VIEWFINDER_SCRATCH ?? mkdtempSync(resolve(tmpdir(), 'viewfinder-')));
+else if (VIEWFINDER_HOME) app.setPath('userData', resolve(VIEWFINDER_HOME));
 // A View's policy is the subject under test, so Electron's advice about it would only be noise in the log.
 process.env.ELECTRON_DISABLE_SECURITY_WARNINGS = '1';
 
@@ -30,4 +35,5 @@ if (process.platform === 'linux' && !existsSync(resolve(process.execPath, '../li
 }
 
 if (invocation.form === 'exit') app.exit(invocation.code);
+else if (invocation.form === 'check') void runCheck(invocation);
 else void runWindow(invocation);

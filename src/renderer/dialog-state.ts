@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { TabInfo } from '../shared/host/tabs';
 import type { Entry } from '../shared/log/entry';
 import type { Rule } from '../shared/rules';
 
@@ -8,6 +9,8 @@ export type OpenDialog =
   | { type: 'compose'; entry?: Entry; text?: string }
   | { type: 'rule'; rule: Rule }
   | { type: 'release'; entry: Entry; action: 'edit' | 'result' | 'error'; text: string }
+  | { type: 'resend'; tab: TabInfo }
+  | { type: 'audit'; tab: number; tool: string }
   | { type: 'diff'; seqs: [number, number] };
 
 export const useDialog = create<{ dialog?: OpenDialog }>(() => ({}));

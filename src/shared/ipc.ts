@@ -1,5 +1,6 @@
 // The contract between the window and the main process: commands one way, state the other.
 import { z } from 'zod';
+import type { Audit, Problem } from './findings';
 import { DISPLAY_MODES } from './host/context';
 import { policyEditSchema } from './host/csp';
 import { type HostSettings, hostSettingsSchema } from './host/settings';
@@ -44,6 +45,7 @@ export const commands = {
   'tab.mode': tab.extend({ mode: z.enum(DISPLAY_MODES) }),
   'tab.policy': tab.extend({ edit: policyEditSchema }),
   'tab.devTools': tab,
+  'tab.audit': tab,
   'tab.screenshot': tab,
   'tab.clearStorage': tab,
   'tab.sendResult': tab.extend({ result: z.string() }),
@@ -93,6 +95,7 @@ interface Results {
   'call.reply': { text: string; clipped: boolean } | null;
   /** A data URL. */
   'stage.picture': string | null;
+  'tab.audit': Audit;
   'tab.callTool': { result: unknown; problems: string[] };
   /** Why an SDK View would reject this context. */
   'host.check': string[];
@@ -132,6 +135,8 @@ export interface AppState {
   calls: CallInfo[];
   stage: { tabs: TabInfo[]; active: number | null };
   host: { settings: HostSettings; problems: string[]; presets: Settings['presets'] };
+  /** The worst first. */
+  problems: Problem[];
   questions: (Question & { id: number })[];
   notices: Notice[];
   /** Grows whenever the stored log changes. */

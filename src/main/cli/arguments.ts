@@ -20,8 +20,23 @@ export interface WindowInvocation {
   debuggingPort?: number;
 }
 
+export interface CheckInvocation {
+  form: 'check';
+  target: Target;
+  /** Empty for every tool that has a View. */
+  tools: string[];
+  args?: string;
+  timeoutMs: number;
+  json: boolean;
+  strict: boolean;
+  audit: boolean;
+  junit?: string;
+  screenshots?: string;
+  record?: string;
+}
+
 /** `exit` means that help or an error has been printed. */
-export type Invocation = WindowInvocation | { form: 'exit'; code: number };
+export type Invocation = WindowInvocation | CheckInvocation | { form: 'exit'; code: number };
 
 interface ServerOptions {
   env?: string[];
@@ -29,6 +44,22 @@ interface ServerOptions {
   header?: string[];
   args?: string;
 }
+
+type CheckOptions = ServerOptions & { tool?: string[]; timeout: number } & Partial<
+    Pick<CheckInvocation, 'json' | 'strict' | 'audit' | 'junit' | 'screenshots' | 'record'>
+  >;
+
+const CHECK_NOTES = `
+Every tool that has a View is really called, and so is any tool that its View calls. The one exception
+is a tool marked destructiveHint: true, which is called only when named with --tool. Links are never
+opened, and downloads are never saved.
+
+Exit codes: 1 an error was found; 2 the check could not run, or checked no View; 0 otherwise.
+
+Examples:
+  viewfinder check -- node dist/server.js --stdio
+  viewfinder check --tool get-weather --args '{"city": "Oslo"}' http://localhost:3001/mcp
+  viewfinder check --strict --junit report.xml --screenshots shots --record run.jsonl -- node server.js`;
 
 const WINDOW_EXAMPLES = `
 Examples:
@@ -66,6 +97,29 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
       },
     );
 
+  withServerOptions(program.command('check').usage('[options] (URL | -- COMMAND ARGS...)'))
+    .description('render every View with no window, and report what is wrong')
+    .option('--tool <name>', 'check only this tool (repeatable)', collect)
+    .option('--timeout <ms>', 'the wait for any one stage', positiveNumber, 10_000)
+    .option('--json', 'print the report as JSON, and nothing else')
+    .option('--junit <file>', 'write a JUnit report')
+    .option('--screenshots <folder>', 'save a picture of each View')
+    .option('--record <file>', 'save a recording, for `viewfinder open`')
+    .option('--audit', 'also look for overflow, poor contrast and an ignored theme')
+    .option('--strict', 'fail on warnings too')
+    .addHelpText('after', CHECK_NOTES)
+    .action((words: string[], own: CheckOptions) => {
+      const options = { ...program.opts<ServerOptions>(), ...own };
+      const { tool: tools = [], args, timeout: timeoutMs, json = false, strict = false, audit = false } = options;
+      const target = targetOf(words, serverCommand, options, cwd);
+      if (!target) throw new Error('check needs a server: give a URL, or a command after --');
+      if (args !== undefined && tools.length !== 1) throw new Error('--args needs exactly one --tool');
+      const [junit, screenshots, record] = [options.junit, options.screenshots, options.record].map(
+        (path) => path && resolve(cwd, path),
+      );
+      invocation = { form: 'check', target, tools, args, timeoutMs, json, strict, audit, junit, screenshots, record };
+    });
+
   program
     .command('open')
     .description('open a recording, without running anything that it names')
@@ -101,7 +155,7 @@ function targetOf(words: string[], serverCommand: string[], options: ServerOptio
   const [url] = words;
   const [command, ...args] = serverCommand;
   if (options.args !== undefined) parseObject(options.args, '--args');
-  if (words.length > 1) throw new Error(`a server's command goes after --, as in: viewfinder -- ${words.join(' ')}`);
+  if (words.length > 1) throw new Error(`a server's command goes after --, as in: -- ${words.join(' ')}`);
   if (url && command) throw new Error('give either a URL or a command, not both');
   if (options.header && !url) throw new Error('--header needs a URL');
   if ((options.env || options.cwd) && !command) throw new Error('--env and --cwd need a command after --');
@@ -118,5 +172,10 @@ function collect(value: string, earlier: string[] = []): string[] {
 
 function wholeNumber(value: string): number {
   if (!/^\d{1,9}$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(value);
+}
+
+function positiveNumber(value: string): number {
+  if (!/^[1-9]\d{0,7}$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(value);
 }

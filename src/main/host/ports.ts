@@ -2,6 +2,7 @@
 import type { EventEmitter } from 'node:events';
 import type { Size, Theme } from '../../shared/host/context';
 import type { Permission } from '../../shared/host/csp';
+import type { PageFacts } from '../../shared/host/probe';
 import type { FrameLayout } from '../../shared/host/relay';
 import type { HostSettings } from '../../shared/host/settings';
 import type { Signal } from '../../shared/host/signals';
@@ -40,6 +41,11 @@ export interface SandboxEvents {
   'leave-mode': [];
 }
 
+export interface Look extends PageFacts {
+  /** Network requests that have had no response yet. */
+  waitingRequests: number;
+}
+
 /** A browser surface that holds one View at a time. */
 export interface Sandbox extends EventEmitter<SandboxEvents> {
   readonly pane: Size;
@@ -50,6 +56,9 @@ export interface Sandbox extends EventEmitter<SandboxEvents> {
   post(text: string): void;
   layout(layout: FrameLayout): void;
   emulate(emulation: Emulation | undefined): void;
+  /** Both are undefined while the View is not running, and `isDrawn` also while it is out of sight. */
+  look(): Promise<Look | undefined>;
+  isDrawn(): Promise<boolean | undefined>;
   /** Ends the View's process. */
   kill(): void;
   dispose(): void;

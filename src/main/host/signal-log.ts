@@ -20,6 +20,8 @@ export function draftFor(signal: Signal): Draft {
     }
     case 'exception':
       return row('exception', signal.rejection ? 'unhandled rejection' : 'uncaught error', signal.text, 'failed');
+    case 'handled':
+      return row('event', 'handled', 'An earlier rejection was handled after all');
     case 'csp': {
       // A blocked eval is often a probe that the code catches. When it is not, an exception follows.
       const isFatal = signal.enforced && signal.blocked !== 'eval';

@@ -1,43 +1,89 @@
+import { ReadResourceResultSchema } from '@modelcontextprotocol/core';
 import { isViewMimeType, type ResourceUi, resourceUiOf, VIEW_MIME_TYPE, viewLinkOf } from '../../shared/host/ui-meta';
 import { arrayAt, at, stringAt } from '../../shared/json';
 import type { Entry } from '../../shared/log/entry';
-import { messageOf } from '../../shared/text';
 import type { Connection } from '../servers/connection';
-import { bytesOf, resultOf, sha256 } from '../servers/resources';
+import { bytesOf, sha256 } from '../servers/resources';
+import { schemaProblems } from '../servers/validation';
+import { describeError } from '../wire/frame';
 
 /** A View's HTML, with what its resource declares. */
 export interface Template extends ResourceUi {
   uri: string;
   html: Buffer;
   sha256: string;
+  /** The reply that it came in. */
+  entry: Entry;
+  /** Each `_meta` that could have held the declaration. */
+  itemMeta: unknown;
+  listMeta: unknown;
+  resultMeta: unknown;
+  /** How the read breaks the MCP schema. */
+  problems: string[];
 }
 
-export class TemplateError extends Error {}
+/** Why a tool has no View to show. */
+export class TemplateError {
+  constructor(
+    readonly kind: 'link' | 'read' | 'content' | 'mime',
+    readonly message: string,
+    readonly uri?: string,
+    readonly entry?: Entry,
+    readonly mimeType?: string,
+  ) {}
+}
 
 /** Reads a tool's View afresh. It need not be listed. */
-export async function readTemplate(connection: Connection, tool: unknown, cause: Entry): Promise<Template> {
-  const link = viewLinkOf(tool);
-  const uri = link?.uri;
-  if (!uri) throw new TemplateError(`${link?.field} is ${JSON.stringify(link?.value)}, which is not a ui:// URI.`);
+export async function readTemplate(
+  connection: Connection,
+  tool: unknown,
+  cause: Entry,
+): Promise<Template | TemplateError> {
+  const uri = viewLinkOf(tool)?.uri;
+  if (!uri) return new TemplateError('link', 'The tool has no ui:// URI in _meta.ui.resourceUri.');
 
-  let contents: unknown[];
-  try {
-    contents = arrayAt(resultOf(await connection.request('resources/read', { uri }, { cause })), 'contents');
-  } catch (error) {
-    throw new TemplateError(`${uri} could not be read: ${messageOf(error)}`);
+  const { reply, failure } = await connection.request('resources/read', { uri }, { cause });
+  if (!reply || reply.entry.kind === 'error') {
+    return new TemplateError(
+      'read',
+      `${uri} could not be read: ${failure ?? describeError(reply?.value)}`,
+      uri,
+      reply?.entry,
+    );
   }
-  const item = pickItem(contents, uri);
+  const { entry } = reply;
+  const result = at(reply.value, 'result');
+  const item = pickItem(arrayAt(result, 'contents'), uri);
   const html = bytesOf(item);
-  if (!html) throw new TemplateError(`The read of ${uri} holds neither text nor a blob.`);
+  if (!html)
+    return new TemplateError('content', `The read of ${uri} holds neither text nor a blob in contents.`, uri, entry);
+  if (stringAt(item, 'text') === undefined && /[^\w\s+/=-]/.test(stringAt(item, 'blob') ?? '')) {
+    return new TemplateError('content', `The blob in the read of ${uri} is not base64.`, uri, entry);
+  }
   const mimeType = stringAt(item, 'mimeType');
   if (!isViewMimeType(mimeType)) {
-    throw new TemplateError(`${uri} has the MIME type ${mimeType ?? '(none)'}, and a View needs ${VIEW_MIME_TYPE}.`);
+    return new TemplateError(
+      'mime',
+      `${uri} has the MIME type ${mimeType ?? '(none)'}, and a View needs ${VIEW_MIME_TYPE}.`,
+      uri,
+      entry,
+      mimeType,
+    );
   }
+  const [itemMeta, listMeta, resultMeta] = [item, connection.find('resources', uri), result].map((owner) =>
+    at(owner, '_meta'),
+  );
+  const problems = schemaProblems(ReadResourceResultSchema, result);
   return {
     uri,
     html,
     sha256: sha256(html),
-    ...resourceUiOf(at(item, '_meta'), at(connection.find('resources', uri), '_meta')),
+    entry,
+    itemMeta,
+    listMeta,
+    resultMeta,
+    problems,
+    ...resourceUiOf(itemMeta, listMeta),
   };
 }
 

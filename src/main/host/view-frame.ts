@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { frameSize, insetsOf, modeOf, pixelsAt, type Size, themeOf } from '../../shared/host/context';
-import { excerptAt } from '../../shared/host/excerpt';
+import { excerptAt, findInHtml } from '../../shared/host/excerpt';
 import type { FrameLayout } from '../../shared/host/relay';
 import type { Signal } from '../../shared/host/signals';
 import type { Fault, SeenViolation, TabInfo } from '../../shared/host/tabs';
@@ -35,7 +35,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
   tap: Tap | undefined;
   fault: Fault | undefined;
   readonly violations = new Map<string, SeenViolation>();
-  private document: ViewDocument | undefined;
+  private html = '';
   private appearance: Appearance | undefined;
   private sizing: Sizing | undefined;
   private traffic = { since: 0, count: 0, busySeconds: 0 };
@@ -74,6 +74,15 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     return frameSize(this.appearance?.context, this.sandbox.pane, this.sizing?.height);
   }
 
+  get hasReportedHeight(): boolean {
+    return this.sizing?.height !== undefined || modeOf(this.appearance?.context) !== 'inline';
+  }
+
+  /** Whether the View waits for a reply, or its height is being put to the test. */
+  get isBusy(): boolean {
+    return this.sizing?.isProbing === true || (this.tap?.pairing.pending('in').length ?? 0) > 0;
+  }
+
   /** Whether the View is in no state to answer. */
   get isDead(): boolean {
     return ['hung', 'crashed', 'flood'].includes(this.fault?.kind ?? '');
@@ -98,7 +107,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
   }
 
   load(document: ViewDocument): Promise<void> {
-    this.document = document;
+    this.html = document.html.toString();
     return this.sandbox.load(document);
   }
 
@@ -107,7 +116,6 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     // A process that is stuck would be given the next document too.
     if (this.fault?.kind === 'hung') this.sandbox.kill();
     await this.sandbox.unload();
-    this.document = undefined;
   }
 
   show(appearance: Appearance): void {
@@ -142,6 +150,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
   }
 
   private takeSignal(signal: Signal): void {
+    if (signal.type === 'csp' && signal.url?.includes(':')) signal.source ??= findInHtml(this.html, signal.url);
     const { seq } = this.wire.log.record(this.source, draftFor(signal), signal);
     this.count(1);
     if (signal.type !== 'csp') return;
@@ -150,7 +159,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     if (seen) {
       seen.count++;
     } else if (this.violations.size < MAX_VIOLATIONS) {
-      const excerpt = excerptAt(this.document?.html.toString() ?? '', signal.source);
+      const excerpt = excerptAt(this.html, signal.source);
       this.violations.set(key, { ...signal, count: 1, seq, excerpt });
     }
     this.emit('change');

@@ -41,6 +41,8 @@ export class ViewHost {
   private readonly transport: Transport;
   private readonly forwarding: Forwarding;
   private readonly handshake = Promise.withResolvers<void>();
+  /** Whether `initialized` came while `ui/initialize` was still being answered. */
+  private spokeEarly = false;
   /** The context as the View knows it. */
   private told: JsonObject = {};
 
@@ -129,7 +131,7 @@ export class ViewHost {
 
     switch (method) {
       case 'ui/notifications/initialized':
-        return this.finishHandshake();
+        return kind === 'notification' ? this.finishHandshake() : this.toBridge(frame.value);
       case 'notifications/tools/list_changed':
         return this.listViewTools();
       case 'notifications/cancelled':
@@ -144,6 +146,7 @@ export class ViewHost {
 
   /** An `initialized` that follows a refused `ui/initialize`, or none, does not count. */
   private finishHandshake(): void {
+    this.spokeEarly = this.tap.pairing.pending('in').some(({ method }) => method === 'ui/initialize');
     if (this.state !== 'answered') return;
     this.state = 'initialized';
     this.toBridge({ jsonrpc: '2.0', method: 'ui/notifications/initialized' });
@@ -168,6 +171,7 @@ export class ViewHost {
     this.told = this.options.owner.context();
     if (this.state === 'waiting') this.state = 'answered';
     this.send({ ...message, result: { ...result, hostContext: { ...this.told, ...objectAt(result, 'hostContext') } } });
+    if (this.spokeEarly) this.finishHandshake();
   }
 
   private send(message: JsonObject, cause?: Entry): void {

@@ -8,19 +8,30 @@ import { dimensionsFor, type DisplayMode, offeredModes } from '../../shared/host
 import { type Policy, type PolicyEdit, policyFor } from '../../shared/host/csp';
 import type { TabInfo } from '../../shared/host/tabs';
 import { at, isObject, type JsonObject } from '../../shared/json';
-import { formatBytes, messageOf } from '../../shared/text';
+import type { Entry } from '../../shared/log/entry';
+import { formatBytes } from '../../shared/text';
 import type { Connection } from '../servers/connection';
 import type { ToolCall } from '../servers/tool-call';
 import { deliverCall } from './delivery';
 import type { HostServices, Sandbox } from './ports';
 import { nextTabId, type Tab } from './tab';
-import { readTemplate, type Template } from './template';
+import { readTemplate, type Template, TemplateError } from './template';
 import { ViewFrame } from './view-frame';
 import { ViewHost } from './view-host';
 import type { ViewOwner } from './view-requests';
 
+interface ViewTabEvents {
+  change: [];
+  /** These three follow each document, in this order. */
+  opened: [entry: Entry];
+  template: [template: Template | TemplateError];
+  initialized: [];
+  'close-requested': [];
+  closed: [];
+}
+
 /** One tool's View, through any number of calls and reloads. */
-export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }> implements Tab, ViewOwner {
+export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwner {
   readonly id = nextTabId();
   readonly frame: ViewFrame;
   host: ViewHost | undefined;
@@ -29,7 +40,6 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
   private edit: PolicyEdit | undefined;
   /** Undefined until the resource has had its say. */
   private mode: DisplayMode | undefined;
-  private failure: string | undefined;
   /** Counts restarts, so that one that was overtaken can tell. */
   private generation = 0;
   private cleared: Promise<void> = Promise.resolve();
@@ -48,7 +58,7 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
     sandbox.on('reloading', () => {
       this.host?.close();
       this.frame.begin(connection.saved.id);
-      services.log.event(this.frame.source, 'opened', 'The View reloaded itself');
+      this.emit('opened', services.log.event(this.frame.source, 'opened', 'The View reloaded itself'));
       if (this.template) this.attachHost(this.template);
     });
   }
@@ -64,7 +74,6 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
       id: this.id,
       server: this.connection.saved.id,
       tool: this.call.name,
-      failure: this.failure,
       initialized: this.host?.state === 'initialized',
       mode: this.mode ?? 'inline',
       modes: this.modes(),
@@ -96,6 +105,7 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
     this.generation++;
     await this.clear('The View was closed');
     this.frame.sandbox.dispose();
+    this.emit('closed');
   }
 
   context(): JsonObject {
@@ -118,7 +128,7 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
         ? 'the View does not list it among its display modes'
         : 'the host does not offer it';
       const summary = `The View stays ${this.mode}, and not ${mode}: ${reason}`;
-      this.services.log.event(this.frame.source, 'display-mode', summary, { mode, reason }, 'warning');
+      this.services.log.event(this.frame.source, 'display-mode', summary, { mode }, 'warning');
     }
     return this.mode ?? 'inline';
   }
@@ -168,27 +178,27 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
 
     const { connection, frame, services } = this;
     const opened = services.log.event(frame.begin(connection.saved.id), 'opened', this.title);
-    this.failure = undefined;
+    this.emit('opened', opened);
     this.changed();
-    try {
-      // With the server gone, the last copy still lets the user try another context or policy.
-      const template =
-        this.template && !connection.handshake ? this.template : await readTemplate(connection, this.call.tool, opened);
-      if (generation !== this.generation) return;
-      this.template = template;
-      this.mode ??= getPreferredDisplayMode(this.declared, offeredModes(services.settings().context)) ?? 'inline';
-      const consent = async (permission: string): Promise<boolean> =>
-        (await services.user.ask({ kind: 'permission', from: this.title, permission })) !== null;
-      await frame.load({ ...this.attachHost(template), html: template.html, consent });
-    } catch (error) {
-      if (generation !== this.generation) return;
-      this.failure = messageOf(error);
-      services.log.event(frame.source, 'failed', this.failure, {}, 'failed');
-      this.emit('change');
+    // With the server gone, the last copy still lets the user try another context or policy.
+    const template =
+      this.template && !connection.handshake ? this.template : await readTemplate(connection, this.call.tool, opened);
+    if (generation !== this.generation) return;
+    if (template instanceof TemplateError) {
+      this.template = undefined;
+      services.log.event(frame.source, 'failed', template.message, {}, 'failed');
+      this.emit('template', template);
+      return;
     }
+    this.template = template;
+    this.mode ??= getPreferredDisplayMode(this.declared, offeredModes(services.settings().context)) ?? 'inline';
+    const consent = async (permission: string): Promise<boolean> =>
+      (await services.user.ask({ kind: 'permission', from: this.title, permission })) !== null;
+    await frame.load({ ...this.attachHost(template), html: template.html, consent });
   }
 
-  private attachHost({ uri, html, sha256, ui }: Template): Policy {
+  private attachHost(template: Template): Policy {
+    const { uri, html, sha256, ui } = template;
     const { connection, frame, services } = this;
     const policy = this.policy();
     const facts = { tool: this.title, uri, sha256, ui, policy, html: html.toString() };
@@ -198,6 +208,8 @@ export class ViewTab extends EventEmitter<{ change: []; 'close-requested': [] }>
     this.host = new ViewHost(services, { source: frame.source, owner: this, connection, policy, post });
     frame.tap = this.host.tap;
     this.changed();
+    this.emit('template', template);
+    void this.host.initialized.then(() => this.emit('initialized'));
     void deliverCall(this.host, this.call, services);
     return policy;
   }

@@ -26,6 +26,7 @@ interface RemoteObject {
   preview?: Preview;
 }
 interface ExceptionDetails extends Position {
+  exceptionId: number;
   text: string;
   exception?: RemoteObject;
   stackTrace?: StackTrace;
@@ -53,7 +54,7 @@ const BLOCKED: Record<string, Violation['blocked']> = {
 };
 
 export function locate(position: Position | undefined, { isViewDocument }: Watcher): SourceLocation | undefined {
-  if (!position?.url || position.lineNumber === undefined) return undefined;
+  if (!position?.url || position.lineNumber === undefined || position.lineNumber < 0) return undefined;
   const url = isViewDocument(position.url) ? '' : clip(position.url, 500);
   return { url, line: position.lineNumber + 1, column: (position.columnNumber ?? 0) + 1 };
 }
@@ -77,12 +78,15 @@ export function watchConsole(cdp: Cdp, watcher: Watcher): void {
     const [text = '', ...stack] = (details.exception ? show(details.exception) : details.text).split(/\n\s+(?=at )/);
     return {
       type: 'exception',
+      id: details.exceptionId,
       text: clip(text.trim(), MAX_TEXT),
       stack: stack.join('\n') || undefined,
       rejection: details.text.includes('in promise'),
       source: locate(details.stackTrace?.callFrames[0], watcher) ?? locate(details, watcher),
     };
   });
+
+  on<{ exceptionId: number }>('Runtime.exceptionRevoked', ({ exceptionId }) => ({ type: 'handled', id: exceptionId }));
 
   on<{ entry: Position & { source: string; level: string; text: string; stackTrace?: StackTrace } }>(
     'Log.entryAdded',

@@ -11,6 +11,7 @@ const FRAMES_PER_SECOND = 30;
 /** The sandbox for what renders unseen. It needs no display. */
 export class OffscreenSurface extends Surface {
   readonly pane = PANE;
+  readonly isShown = true;
   private readonly window: BrowserWindow;
 
   constructor(partition: string, key: string) {

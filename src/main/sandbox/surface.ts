@@ -1,17 +1,18 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import type { NativeImage, Rectangle, WebContents, WebPreferences } from 'electron';
+import type { WebContents, WebPreferences } from 'electron';
 import type { Size } from '../../shared/host/context';
 import { PERMISSION_FEATURES } from '../../shared/host/csp';
 import { type FrameLayout, RELAY_CHANNEL, type RelayCommand, type RelayEvent } from '../../shared/host/relay';
 import type { Signal } from '../../shared/host/signals';
 import { sameJson } from '../../shared/json';
-import type { Emulation, Sandbox, SandboxEvents, ViewDocument } from '../host/ports';
+import type { Emulation, Look, Sandbox, SandboxEvents, ViewDocument } from '../host/ports';
 import { OUT } from '../paths';
 import { Cdp, PAGE_SESSION } from './cdp';
 import { watchConsole } from './console-watch';
 import { applyEmulation } from './emulation';
 import { guard } from './guards';
+import { Lens } from './lens';
 import { NetworkWatch } from './network-watch';
 import { Origins, RELAY_URL } from './origins';
 
@@ -33,7 +34,9 @@ export function surfacePreferences(partition: string): WebPreferences {
 /** A relay page with a View in its iframe. The subclasses differ only in where the page is drawn. */
 export abstract class Surface extends EventEmitter<SandboxEvents> implements Sandbox {
   abstract readonly pane: Size;
-  protected currentLayout: FrameLayout | undefined;
+  abstract readonly isShown: boolean;
+  readonly lens: Lens;
+  private currentLayout: FrameLayout | undefined;
   private readonly cdp: Cdp;
   private readonly origins: Origins;
   private readonly network: NetworkWatch;
@@ -61,6 +64,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       isViewDocument: (url: string) => this.origins.isViewDocument(url),
       emit,
     };
+    this.lens = new Lens(contents, this.cdp, () => (this.phase === 'running' ? this.view?.session : undefined));
     watchConsole(this.cdp, watcher);
     this.network = new NetworkWatch(this.cdp, watcher, this.origins.viewUrl);
     guard(contents, { origins: this.origins, document: () => this.document, emit });
@@ -82,11 +86,6 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       if (event.senderFrame === contents.mainFrame) this.receive(message);
     });
     this.relayReady = this.openRelay();
-  }
-
-  /** How many of the View's network requests have had no response yet. */
-  get waitingRequests(): number {
-    return this.network.waiting;
   }
 
   async load(document: ViewDocument): Promise<void> {
@@ -130,27 +129,15 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     if (this.view) void this.emulateIn(this.view.session);
   }
 
-  /** Runs an expression in the View's document. */
-  async evaluate<T>(expression: string): Promise<T> {
-    if (!this.view || this.phase !== 'running') throw new Error('The View is not running.');
-    const params = { expression, returnByValue: true, awaitPromise: true, silent: true };
-    type Evaluated = { result: { value: T; description?: string }; exceptionDetails?: object };
-    const { result, exceptionDetails } = await this.cdp.send<Evaluated>(this.view.session, 'Runtime.evaluate', params);
-    if (exceptionDetails) throw new Error(result.description);
-    return result.value;
+  async look(): Promise<Look | undefined> {
+    const facts = await this.lens.facts().catch(() => undefined);
+    return facts && { ...facts, waitingRequests: this.network.waiting };
   }
 
-  /** A picture of as much of the View's frame as the pane shows. */
-  async capture(): Promise<NativeImage> {
-    const expression = `(() => {
-      const { left, top, right, bottom } = document.getElementById('stage').getBoundingClientRect();
-      const { clientWidth, clientHeight } = document.documentElement;
-      return [Math.max(0, left), Math.max(0, top), Math.min(clientWidth, right), Math.min(clientHeight, bottom)];
-    })()`;
-    const edges = (await this.contents.executeJavaScript(expression)) as number[];
-    const [x = 0, y = 0, right = 0, bottom = 0] = edges.map((edge) => Math.round(edge * this.contents.getZoomFactor()));
-    const area: Rectangle = { x, y, width: Math.max(1, right - x), height: Math.max(1, bottom - y) };
-    return this.contents.capturePage(area);
+  async isDrawn(): Promise<boolean | undefined> {
+    return this.isShown && this.currentLayout
+      ? this.lens.isDrawn(this.currentLayout).catch(() => undefined)
+      : undefined;
   }
 
   kill(): void {
@@ -194,6 +181,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     const ready = Promise.allSettled([
       ...domains.map((domain) => this.cdp.send(session, `${domain}.enable`)),
       this.emulateIn(session),
+      this.lens.install(session),
     ]);
     this.view = { session, ready };
     this.missedBeats = 0;
@@ -222,7 +210,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       this.missedBeats = 0;
       this.emit('health', 'responsive');
     };
-    this.evaluate('0').then(answered, answered);
+    void this.cdp.attempt(this.view?.session ?? PAGE_SESSION, 'Runtime.evaluate', { expression: '0' }).then(answered);
   }
 
   private crashed(): void {

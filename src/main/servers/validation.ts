@@ -39,7 +39,7 @@ function formatPath(path: PropertyKey[]): string {
     .replace(/^\./, '');
 }
 
-export function resultProblems({ entry, value }: Frame): string[] {
+export function resultProblems({ entry, value }: Pick<Frame, 'entry' | 'value'>): string[] {
   if (entry.kind === 'invalid') return ['The reply is not valid JSON-RPC 2.0.'];
   if (entry.kind === 'error') return [];
   const result = at(value, 'result');

@@ -18,7 +18,7 @@ export function takePictures(log: Log, surfaceOf: (view: string) => PaneSurface 
     waiting.delete(view);
     const surface = surfaceOf(view);
     if (!trigger || !surface?.isShown) return;
-    const image = await surface.capture().catch(() => undefined);
+    const image = await surface.lens.capture().catch(() => undefined);
     if (!image || image.isEmpty() || surfaceOf(view) !== surface) return;
     const { cause = trigger, picture: previous } = latest.get(surface) ?? {};
     const width = Math.min(MAX_WIDTH, image.getSize().width);

@@ -21,6 +21,7 @@ interface StageEvents {
   change: [];
   dragged: [size: Partial<Size>];
   surface: [contents: WebContents];
+  tab: [tab: ViewTab];
 }
 
 /** The window's open Views. One is shown, laid over the pane that the window keeps for it. */
@@ -75,6 +76,7 @@ export class Stage extends EventEmitter<StageEvents> {
       const { id } = (tab = new ViewTab(this.services, connection, surface, call));
       tab.on('change', () => this.emit('change')).on('close-requested', () => void this.close(id));
       this.add({ tab, surface });
+      this.emit('tab', tab);
     }
     this.activate(tab.id);
     void tab.show(call);

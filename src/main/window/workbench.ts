@@ -6,8 +6,10 @@ import { viewLinkOf } from '../../shared/host/ui-meta';
 import type { Focus } from '../../shared/ipc';
 import { objectAt, parseObject, sameJson, stringAt } from '../../shared/json';
 import type { WindowInvocation } from '../cli/arguments';
+import { Doctor } from '../doctor/doctor';
 import { Engine } from '../engine';
 import { contextProblems } from '../host/context-check';
+import { ViewTab } from '../host/view-tab';
 import { DEMO_SERVER, LOG_WORKER } from '../paths';
 import type { Connection } from '../servers/connection';
 import { Registry, SERVERS_FILE } from '../servers/registry';
@@ -21,6 +23,9 @@ import { Publisher } from './publisher';
 import { Recordings } from './recordings';
 import { Stage } from './stage';
 
+/** How long a View gets for a stage before it is called failed. It may still recover. */
+export const STAGE_TIMEOUT_MS = 5000;
+
 /** Everything behind the window, and the wiring that keeps the window told. */
 export class Workbench {
   readonly desk = new Desk(() => this.window);
@@ -29,6 +34,7 @@ export class Workbench {
   readonly registry: Registry;
   readonly window: BrowserWindow;
   readonly stage: Stage;
+  readonly doctor: Doctor;
   readonly debug: Debugger;
   readonly recordings: Recordings;
   readonly publisher: Publisher;
@@ -56,6 +62,11 @@ export class Workbench {
       settings: () => preferences.host,
     }));
 
+    const doctor = (this.doctor = new Doctor(
+      engine,
+      { timeoutMs: STAGE_TIMEOUT_MS, interactive: true },
+      () => registry.all,
+    ));
     this.debug = new Debugger(interceptor, registry, stage, preferences);
     this.recordings = new Recordings(engine.store, registry, this.desk, this.window);
 
@@ -63,12 +74,19 @@ export class Workbench {
       servers: () => registry.all.map(({ info }) => info),
       catalogs: () => Object.fromEntries(registry.all.map(({ saved, catalog }) => [saved.id, catalog])),
       calls: () => [...this.calls.values()].map(({ info }) => info),
-      stage: () => ({ tabs: stage.tabs.map(({ info }) => info), active: stage.active?.tab.id ?? null }),
+      stage: () => ({
+        tabs: stage.tabs.map((tab) => ({
+          ...tab.info,
+          stages: tab instanceof ViewTab ? doctor.examinationOf(tab)?.stages : undefined,
+        })),
+        active: stage.active?.tab.id ?? null,
+      }),
       host: () => ({
         settings: preferences.host,
         problems: contextProblems(preferences.host.context),
         presets: preferences.value.presets,
       }),
+      problems: () => doctor.problems,
       questions: () => this.desk.questions,
       notices: () => this.desk.notices,
       logVersion: () => ++this.logVersion,
@@ -79,10 +97,12 @@ export class Workbench {
 
     registry.on('saved', () => {
       serversFile.save({ servers: registry.all.map(({ saved }) => saved) });
-      publisher.touch('servers', 'catalogs');
+      publisher.touch('servers', 'catalogs', 'problems');
     });
     registry.on('status', () => publisher.touch('servers'));
-    registry.on('catalog', () => publisher.touch('catalogs'));
+    registry.on('catalog', () => publisher.touch('catalogs', 'problems'));
+    doctor.on('change', () => publisher.touch('stage', 'problems'));
+    stage.on('tab', (tab) => doctor.watch(tab));
     stage.on('change', () => publisher.touch('stage'));
     stage.on('dragged', (size) => this.resizeFrame(size));
     preferences.on('change', (before) => this.applyHostSettings(before));

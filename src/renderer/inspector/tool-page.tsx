@@ -86,7 +86,7 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
                 </button>
               ) : (
                 <span className="danger">
-                  {link.field} is not a ui:// URI: <code>{JSON.stringify(link.value)}</code>
+                  {link.field} is not a link that hosts follow: <code>{JSON.stringify(link.value)}</code>
                 </span>
               )}
             </p>

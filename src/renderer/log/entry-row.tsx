@@ -11,7 +11,8 @@ import {
 } from '../../shared/log/entry';
 import { formatBytes, formatDuration } from '../../shared/text';
 import { Badge, type Tone } from '../controls/basics';
-import { useLog } from './log-state';
+import { ProblemMark } from '../doctor/problems-panel';
+import { useLog, useRun } from './log-state';
 
 const PARTY_NAMES: Record<Party, string> = { host: 'Host', server: 'Server', view: 'View' };
 const STATUS_TONES: Partial<Record<Status, Tone>> = {
@@ -66,11 +67,13 @@ interface EntryRowProps {
 
 export function EntryRow({ entry, origin, diagram, isSelected, isRelated }: EntryRowProps): ReactNode {
   const { seq, time, kind, link, method, summary, duration, size, status, mark, connection } = entry;
+  const isLive = useRun() === null;
   const choose = (): void => useLog.setState({ selected: seq, follow: false });
   const what = (
     <>
       <span className="method clip">{method}</span>
       <span className="summary clip grow">{summary}</span>
+      {isLive && <ProblemMark about={({ entries }) => entries.includes(seq)} />}
       <EntryBadges entry={entry} />
     </>
   );

@@ -7,7 +7,7 @@ import { ask, showError } from '../state';
 export const LOG_PANE = 'log';
 
 interface LogState {
-  tab: 'log' | 'network' | 'breakpoints';
+  tab: 'log' | 'problems' | 'network' | 'breakpoints';
   /** The past run or recording on show, in place of the present run. */
   past?: RunInfo;
   /** What is in the filter box, and the last of that which was valid. */

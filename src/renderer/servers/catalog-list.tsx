@@ -3,6 +3,7 @@ import { stringAt } from '../../shared/json';
 import { type Catalog, LIST_NAMES, type Listed, type ListName, type ServerInfo } from '../../shared/servers';
 import { Badge, Empty } from '../controls/basics';
 import { indexAfterKey, VirtualList } from '../controls/virtual-list';
+import { ProblemMark } from '../doctor/problems-panel';
 import { select, useSelection } from '../selection';
 import { useApp } from '../state';
 import { ItemBadges } from './item-badges';
@@ -78,6 +79,11 @@ export function CatalogList({ server }: { server: ServerInfo }): ReactNode {
         onClick={() => select(server.id, { list, key: item.key })}
       >
         <span className="clip grow">{item.key}</span>
+        <ProblemMark
+          about={(problem) =>
+            problem.server === server.id && (list === 'tools' ? problem.tool : problem.uri) === item.key
+          }
+        />
         <ItemBadges list={list} item={item} />
       </div>
     );

@@ -3,8 +3,10 @@ import { ComposeDialog } from '../debugger/compose-dialog';
 import { ReleaseDialog } from '../debugger/held';
 import { RuleDialog } from '../debugger/rule-dialog';
 import { useDialog } from '../dialog-state';
+import { AuditDialog } from '../doctor/audit-dialog';
 import { DiffDialog } from '../log/diff-dialog';
 import { ExportDialog, RunsDialog } from '../log/run-dialogs';
+import { ResendDialog } from '../stage/resend-dialog';
 
 export function Dialogs(): ReactNode {
   const { dialog } = useDialog();
@@ -21,6 +23,10 @@ export function Dialogs(): ReactNode {
       return <RuleDialog rule={dialog.rule} />;
     case 'release':
       return <ReleaseDialog {...dialog} />;
+    case 'resend':
+      return <ResendDialog tab={dialog.tab} />;
+    case 'audit':
+      return <AuditDialog tab={dialog.tab} tool={dialog.tool} />;
     case 'diff':
       return <DiffDialog seqs={dialog.seqs} />;
   }

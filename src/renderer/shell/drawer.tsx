@@ -3,6 +3,7 @@ import { Badge } from '../controls/basics';
 import { Tabs } from '../controls/tabs';
 import { BreakpointsPanel } from '../debugger/breakpoints-panel';
 import { DebugControls } from '../debugger/debug-controls';
+import { ProblemCount, ProblemsPanel } from '../doctor/problems-panel';
 import { FilterBar } from '../log/filter-bar';
 import { LogMenu } from '../log/log-menu';
 import { LogPanel } from '../log/log-panel';
@@ -16,6 +17,12 @@ export function Drawer(): ReactNode {
   const isList = tab === 'log' || tab === 'network';
   const tabs = {
     log: 'Log',
+    problems: (
+      <>
+        Problems
+        <ProblemCount />
+      </>
+    ),
     breakpoints: (
       <>
         Breakpoints
@@ -45,6 +52,7 @@ export function Drawer(): ReactNode {
         tools={tools}
       >
         {isList && <LogPanel />}
+        {tab === 'problems' && <ProblemsPanel />}
         {tab === 'breakpoints' && <BreakpointsPanel />}
       </Tabs>
     </section>

@@ -2,10 +2,11 @@ import { type ReactNode, useState } from 'react';
 import type { TabInfo } from '../../shared/host/tabs';
 import { at, parseExact, pretty } from '../../shared/json';
 import { EditDialog } from '../controls/edit-dialog';
+import { closeDialog } from '../dialog-state';
 import { ask, useAnswer, useApp } from '../state';
 
 /** Edits the call's result, and gives it to the View again. The server is not involved. */
-export function ResendDialog({ tab, onClose }: { tab: TabInfo; onClose(): void }): ReactNode {
+export function ResendDialog({ tab }: { tab: TabInfo }): ReactNode {
   const [seq] = useState(
     () => useApp.getState().calls.find(({ server, tool }) => server === tab.server && tool === tab.tool)?.replySeq,
   );
@@ -19,7 +20,7 @@ export function ResendDialog({ tab, onClose }: { tab: TabInfo; onClose(): void }
       text={pretty(result ?? { content: [] })}
       confirm="Send"
       onConfirm={(text) => ask('tab.sendResult', { tab: tab.id, result: text })}
-      onClose={onClose}
+      onClose={closeDialog}
     />
   );
 }

@@ -1,17 +1,18 @@
-import { Bug, RotateCw, Scan, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Bug, RotateCw, ScanEye, X } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { TabInfo } from '../../shared/host/tabs';
-import { Badge, Button, Callout, Empty, IconButton } from '../controls/basics';
+import { Badge, IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
 import { Split } from '../controls/split';
 import { ReplayBar } from '../debugger/replay-bar';
+import { openDialog } from '../dialog-state';
+import { StageStrip } from '../doctor/stage-strip';
 import { useActiveTab, useSidePanel } from '../host/host-state';
 import { HostToolbar } from '../host/host-toolbar';
 import { SidePanel } from '../host/side-panel';
 import { act, useApp } from '../state';
-import { ResendDialog } from './resend-dialog';
 import './stage.css';
-import { ViewSlot } from './view-slot';
+import { ViewPlace } from './view-place';
 
 export function Stage(): ReactNode {
   const tabs = useApp(({ stage }) => stage.tabs);
@@ -43,21 +44,31 @@ export function Stage(): ReactNode {
             !tab?.replay && { id: 'side', min: 260, size: 310, content: <SidePanel panel={panel} /> },
         ]}
       />
+      {tab?.stages && <StageStrip stages={tab.stages} />}
     </section>
   );
 }
 
 function TabActions({ tab }: { tab: TabInfo }): ReactNode {
-  const [isResending, setResending] = useState(false);
   const input = { tab: tab.id };
   return (
     <>
       <IconButton icon={RotateCw} label="Reload the View" onClick={() => act('tab.reload', input)} />
+      <IconButton
+        icon={ScanEye}
+        label="Audit: narrow and wide, light and dark"
+        disabled={!tab.initialized}
+        onClick={() => openDialog({ type: 'audit', tab: tab.id, tool: tab.tool })}
+      />
       <IconButton icon={Bug} label="Open DevTools" onClick={() => act('tab.devTools', input)} />
       <Menu
         label="More for this View"
         items={[
-          { label: 'Edit the result and send it again…', disabled: !tab.initialized, run: () => setResending(true) },
+          {
+            label: 'Edit the result and send it again…',
+            disabled: !tab.initialized,
+            run: () => openDialog({ type: 'resend', tab }),
+          },
           { label: 'Save a screenshot…', run: () => act('tab.screenshot', input) },
           {
             label: 'Clear storage and reload',
@@ -66,7 +77,6 @@ function TabActions({ tab }: { tab: TabInfo }): ReactNode {
           },
         ]}
       />
-      {isResending && <ResendDialog tab={tab} onClose={() => setResending(false)} />}
     </>
   );
 }
@@ -83,31 +93,6 @@ function ViewTab({ tab, isActive }: { tab: TabInfo; isActive: boolean }): ReactN
         {tab.tool}
       </button>
       <IconButton icon={X} label={`Close ${tab.tool}`} onClick={() => act('tab.close', { tab: tab.id })} />
-    </div>
-  );
-}
-
-function ViewPlace({ tab }: { tab?: TabInfo }): ReactNode {
-  const trouble = tab?.failure ?? tab?.fault?.message;
-  return (
-    <div className="pane fill view-place">
-      {tab && trouble && (
-        <div className="padded">
-          <Callout tone="error" title={trouble}>
-            <div>
-              <Button icon={RotateCw} onClick={() => act('tab.reload', { tab: tab.id })}>
-                Reload
-              </Button>
-            </div>
-          </Callout>
-        </div>
-      )}
-      <ViewSlot hidden={!tab || tab.failure !== undefined} />
-      {!tab && (
-        <Empty icon={Scan}>
-          <p>Run a tool that has a View, and it appears here.</p>
-        </Empty>
-      )}
     </div>
   );
 }

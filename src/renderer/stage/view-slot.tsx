@@ -65,7 +65,7 @@ export function ViewSlot({ hidden }: { hidden: boolean }): ReactNode {
   }, [hidden]);
 
   return (
-    <div ref={slot} className="view-slot fill">
+    <div ref={slot} className="view-slot fill" data-hidden={hidden}>
       {picture && !hidden && <img src={picture} alt="" />}
     </div>
   );

@@ -15,3 +15,12 @@ export function excerptAt(html: string, source: SourceLocation | undefined): str
 export function describeLocation({ url, line, column }: SourceLocation): string {
   return `${url || "the View's HTML"}, line ${line}:${column}`;
 }
+
+/** Where the HTML first names a URL. The browser gives no place for what its parser loads ahead. */
+export function findInHtml(html: string, url: string): SourceLocation | undefined {
+  const path = URL.parse(url)?.pathname.slice(1);
+  const index = [url, path].map((text) => (text ? html.indexOf(text) : -1)).find((found) => found >= 0);
+  if (index === undefined) return undefined;
+  const lines = html.slice(0, index).split(/\r\n|\r|\n/);
+  return { url: '', line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}

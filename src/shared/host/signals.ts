@@ -44,7 +44,8 @@ export type Signal =
   | Violation
   | NetworkExchange
   | { type: 'console'; level: string; text: string; author: 'view' | 'browser'; source?: SourceLocation }
-  | { type: 'exception'; text: string; stack?: string; rejection: boolean; source?: SourceLocation }
+  | { type: 'handled'; id: number }
+  | { type: 'exception'; id: number; text: string; stack?: string; rejection: boolean; source?: SourceLocation }
   | { type: 'blocked'; action: 'pop-up' | 'navigation' | 'download'; url: string }
   | { type: 'permission'; permission: string; granted: boolean; reason: string };
 

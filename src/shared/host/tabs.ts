@@ -1,4 +1,5 @@
 // What the window knows about each open View.
+import type { Stage } from '../findings';
 import type { JsonObject } from '../json';
 import type { Listed } from '../servers';
 import type { DisplayMode, Size } from './context';
@@ -24,8 +25,8 @@ export interface TabInfo {
   tool: string;
   /** The id of the present document in the log. */
   view: string;
-  /** Why there is nothing to render. */
-  failure?: string;
+  /** Absent for a replay. */
+  stages?: Stage[];
   fault?: Fault;
   initialized: boolean;
   mode: DisplayMode;

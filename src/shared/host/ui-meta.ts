@@ -1,10 +1,12 @@
 // The one reader of `_meta.ui`, on tools and on resources.
-import { arrayAt, at, stringAt } from '../json';
+import { arrayAt, at, isObject, stringAt } from '../json';
 
 const UI_EXTENSION = 'io.modelcontextprotocol/ui';
 export const VIEW_MIME_TYPE = 'text/html;profile=mcp-app';
 export const APPS_CAPABILITY = { extensions: { [UI_EXTENSION]: { mimeTypes: [VIEW_MIME_TYPE] } } };
 export const FLAT_LINK_KEY = 'ui/resourceUri';
+
+export const CHATGPT_LINK_KEY = 'openai/outputTemplate';
 
 export interface ViewLink {
   /** Whatever the tool holds, which need not be a string. */
@@ -12,18 +14,31 @@ export interface ViewLink {
   field: string;
   /** Set when the value is a `ui://` URI. */
   uri?: string;
+  /** Set when it stands under a key that hosts do not read. */
+  isMisplaced?: boolean;
 }
 
 /** A tool's link to its View. The nested key wins over the deprecated flat one. */
 export function viewLinkOf(tool: unknown): ViewLink | undefined {
   const nested = at(tool, '_meta', 'ui', 'resourceUri');
   const value = nested ?? at(tool, '_meta', FLAT_LINK_KEY);
-  if (value === undefined) return undefined;
+  if (value === undefined) return strayLink(at(tool, '_meta'), '_meta', 2) ?? strayLink(at(tool, 'meta'), 'meta', 2);
   return {
     value,
     field: value === nested ? '_meta.ui.resourceUri' : `_meta["${FLAT_LINK_KEY}"]`,
     uri: typeof value === 'string' && value.startsWith('ui://') ? value : undefined,
   };
+}
+
+/** A `ui://` URI that was meant as the link, under a misspelt key or at the wrong depth. */
+function strayLink(holder: unknown, path: string, depth: number): ViewLink | undefined {
+  for (const [key, value] of Object.entries(isObject(holder) && depth > 0 ? holder : {})) {
+    const field = /^\w+$/.test(key) ? `${path}.${key}` : `${path}[${JSON.stringify(key)}]`;
+    const isLink = typeof value === 'string' && value.startsWith('ui://') && /^ui$|res|ur[il]|template/i.test(key);
+    const found = isLink ? { value, field, isMisplaced: true } : strayLink(value, field, depth - 1);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 export function isVisibleTo(tool: unknown, audience: 'model' | 'app'): boolean {

@@ -4,9 +4,16 @@ import { contextProblems } from '../../host/context-check';
 import { safeFileName } from '../../host/downloads';
 import type { ViewHost } from '../../host/view-host';
 import { clearPartition, partitionOf } from '../../sandbox/partitions';
-import type { Workbench } from '../workbench';
+import { audit } from '../../unseen/audit';
+import { STAGE_TIMEOUT_MS, type Workbench } from '../workbench';
 
-export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<'stage' | 'tab' | 'host'> {
+export function viewCommands({
+  stage,
+  desk,
+  preferences,
+  engine,
+  doctor,
+}: Workbench): Handlers<'stage' | 'tab' | 'host'> {
   const readyHost = (id: number): ViewHost => {
     const { host } = stage.live(id);
     if (host?.state !== 'initialized') throw new Error('The View has not finished its handshake.');
@@ -29,11 +36,26 @@ export function viewCommands({ stage, desk, preferences }: Workbench): Handlers<
     'tab.mode': ({ tab, mode }) => void stage.live(tab).requestMode(mode),
     'tab.policy': ({ tab, edit }) => stage.live(tab).editPolicy(edit),
     'tab.devTools': ({ tab }) => stage.get(tab).surface.contents.openDevTools({ mode: 'detach' }),
+    'tab.audit': async (input) => {
+      const tab = stage.live(input.tab);
+      const examination = doctor.examinationOf(tab);
+      const scene = {
+        wire: engine,
+        connection: tab.connection,
+        call: tab.call,
+        settings: preferences.host,
+        edit: tab.info.edit,
+        allowed: [],
+      };
+      const outcome = await audit(scene, STAGE_TIMEOUT_MS);
+      examination?.add(outcome.findings);
+      return outcome;
+    },
     'tab.screenshot': async (input) => {
       const { tab, surface } = stage.get(input.tab);
       // The menu that asked for this may have covered the View, and a hidden one cannot be captured.
       surface.setShown(true);
-      await desk.saveFile(safeFileName(`${tab.title}.png`), (await surface.capture()).toPNG());
+      await desk.saveFile(safeFileName(`${tab.title}.png`), (await surface.lens.capture()).toPNG());
     },
     'tab.clearStorage': async (input) => {
       const tab = stage.live(input.tab);

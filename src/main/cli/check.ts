@@ -1,0 +1,181 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
+import { app } from 'electron';
+import { viewLinkOf } from '../../shared/host/ui-meta';
+import { pretty } from '../../shared/json';
+import { secretsOf } from '../../shared/secrets';
+import { type Listed, suggestName } from '../../shared/servers';
+import { formatDuration, messageOf, plural } from '../../shared/text';
+import { Doctor } from '../doctor/doctor';
+import { Engine } from '../engine';
+import { DEMO_SERVER, LOG_WORKER } from '../paths';
+import { Connection } from '../servers/connection';
+import type { CheckInvocation } from './arguments';
+import { type CheckRun, checkView } from './check-view';
+import { junitOf } from './junit';
+import { exitCodeOf, type Report, reported, type ViewReport } from './report';
+import { plain, summaryText, viewText } from './text-report';
+
+const VIEWS_AT_ONCE = Math.min(6, availableParallelism() + 1);
+/** A first `npx -y` is slow, so connecting gets longer than a stage does. */
+const CONNECT = { timeouts: 3, minimumMs: 6000 };
+const EXIT_ON_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+/** Marks our own lines on stderr, so that the launcher can tell them from Chromium's. */
+const OWN_LINE = process.env.VIEWFINDER_SCRATCH ? '\x1e' : '';
+
+export async function runCheck(options: CheckInvocation): Promise<void> {
+  app.on('window-all-closed', () => undefined);
+  app.dock?.hide();
+  const wire = new Engine(LOG_WORKER, { folder: join(app.getPath('userData'), 'runs'), capBytes: Infinity });
+  const name = suggestName(options.target);
+  const connection = new Connection({ id: name, key: name, name, target: options.target }, wire, DEMO_SERVER);
+  const doctor = new Doctor(wire, { timeoutMs: options.timeoutMs, interactive: false }, () => [connection]);
+
+  let interruption: number | undefined;
+  const exit = async (code: number): Promise<void> => {
+    await connection.disconnect();
+    await wire.store.close();
+    process.stdout.write('', () => app.exit(interruption ?? code));
+  };
+  const interrupt = (code: number): void => void exit((interruption ??= code));
+  // The launcher holds our stdin open, so its end means that the launcher was killed.
+  if (OWN_LINE) process.stdin.on('end', () => interrupt(EXIT_ON_SIGNAL.SIGHUP)).resume();
+  process.stdout.on('error', () => interrupt(2));
+  const connecting = connect(connection, options);
+  await app.whenReady();
+  // Electron sets up its own handlers as it gets ready, and these must replace them.
+  for (const [signal, code] of Object.entries(EXIT_ON_SIGNAL)) process.on(signal, () => interrupt(code));
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    interrupt(EXIT_ON_SIGNAL.SIGINT);
+  });
+
+  const say = (text: string): void =>
+    void (interruption === undefined && !options.json && process.stdout.write(`${text}\n`));
+  const outcome: Omit<Report, 'format' | 'ok'> = { findings: [], views: [] };
+  const attempt = (work: () => Promise<void>): Promise<void> =>
+    work().catch((error: unknown) => {
+      outcome.error ??= messageOf(error);
+      if (interruption !== undefined) return;
+      for (const line of `error: ${messageOf(error)}`.split('\n'))
+        process.stderr.write(`${OWN_LINE}${line.startsWith('error: ') ? '' : '│ '}${plain(line)}\n`);
+    });
+
+  await attempt(async () => {
+    const failure = await connecting;
+    if (failure) throw new Error(failure);
+    if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
+    const tools = chooseTools(connection, options.tools);
+    say(`Checking ${plural(tools.length, 'View')} of ${plain(connection.handshake?.name ?? name)}`);
+    outcome.views = await checkAll({ options, wire, doctor, connection }, tools, say, () => interruption !== undefined);
+    const ofViews = new Set(tools.map(({ key }) => key));
+    const told = new Set(outcome.views.flatMap((view) => view.findings.map(({ message }) => message)));
+    outcome.findings = doctor
+      .problemsOf(connection)
+      .filter(
+        ({ tool, code, message }) => !told.has(message) && !(ofViews.has(tool ?? '') && code.startsWith('result/')),
+      )
+      .filter(
+        ({ tool, code }) =>
+          options.tools.length === 0 || tool === undefined || ofViews.has(tool) || /^(server|result)\//.test(code),
+      )
+      .map((problem) =>
+        reported({
+          ...problem,
+          message:
+            problem.tool && !problem.message.includes(problem.tool)
+              ? `${problem.tool}: ${problem.message}`
+              : problem.message,
+        }),
+      );
+  });
+  if (interruption !== undefined) return;
+
+  const reportNow = (): Report => ({ format: 1, ok: exitCodeOf(outcome, options.strict) === 0, ...outcome });
+  await attempt(async () => {
+    for (const path of [options.junit, options.record]) if (path) mkdirSync(dirname(path), { recursive: true });
+    if (options.junit) writeFileSync(options.junit, junitOf(reportNow(), name, options.strict));
+    if (options.record)
+      await wire.store.ask('export', null, {
+        path: options.record,
+        filter: null,
+        secrets: secretsOf(process.env, [options.target]),
+      });
+  });
+  if (options.json) process.stdout.write(`${pretty(reportNow())}\n`);
+  else if (outcome.error === undefined || outcome.views.length > 0) say(summaryText(reportNow()));
+  await exit(exitCodeOf(outcome, options.strict));
+}
+
+/** @returns why the server is not connected, if it is not */
+async function connect(connection: Connection, { timeoutMs }: CheckInvocation): Promise<string | undefined> {
+  const ms = Math.max(CONNECT.minimumMs, CONNECT.timeouts * timeoutMs);
+  const expiry = Promise.withResolvers<boolean>();
+  const timer = setTimeout(expiry.resolve, ms, true);
+  const isLate = await Promise.race([connection.connect(), expiry.promise]);
+  clearTimeout(timer);
+
+  const { status } = connection;
+  if (status.state === 'failed')
+    return [status.failure.title, status.failure.detail, status.failure.hint].filter(Boolean).join('\n');
+  if (status.state !== 'connecting')
+    return isLate && connection.catalog.tools.items.length === 0
+      ? `The server did not list its tools within ${formatDuration(ms)}`
+      : undefined;
+  const hint = status.printedUrl
+    ? [
+        `It seems to serve HTTP at ${status.printedUrl}. Start it yourself and check that URL, or add its flag for stdio, such as --stdio.`,
+      ]
+    : [];
+  return [`The server did not answer within ${formatDuration(ms)}`, ...status.output.slice(-10), ...hint].join('\n');
+}
+
+function chooseTools({ catalog }: Connection, names: string[]): Listed[] {
+  const { items } = catalog.tools;
+  const withViews = items.filter(({ raw }) => viewLinkOf(raw));
+  const unknown = names.find((name) => !items.some(({ key }) => key === name));
+  if (unknown !== undefined) {
+    throw new Error(
+      `The server has no tool "${unknown}". Those with Views: ${
+        withViews
+          .map(({ key }) => key)
+          .slice(0, 30)
+          .join(', ') || 'none'
+      }.`,
+    );
+  }
+  return names.length > 0 ? items.filter(({ key }) => names.includes(key)) : withViews;
+}
+
+async function checkAll(
+  run: CheckRun,
+  tools: Listed[],
+  say: (text: string) => void,
+  isStopped: () => boolean,
+): Promise<ViewReport[]> {
+  const { connection, options } = run;
+  const reports = new Map<Listed, ViewReport>();
+  const keep = (tool: Listed, report: ViewReport): void =>
+    say(viewText(report, reports.set(tool, report).size, tools.length));
+
+  const queue = tools.values();
+  const worker = async (): Promise<void> => {
+    while (connection.handshake && !isStopped()) {
+      const { value: tool } = queue.next();
+      if (!tool) return;
+      const report = await checkView(run, tool);
+      if (report.status !== 'failed' || connection.handshake || tools.length === 1) keep(tool, report);
+    }
+  };
+  await Promise.all(Array.from({ length: VIEWS_AT_ONCE }, worker));
+
+  // A server that died took its other Views down with it. One at a time, only the culprit fails.
+  for (const tool of tools.filter((each) => !reports.has(each))) {
+    if (isStopped()) break;
+    const failure = connection.handshake ? undefined : await connect(connection, options);
+    if (failure) throw new Error(failure);
+    keep(tool, await checkView(run, tool));
+  }
+  return tools.flatMap((tool) => reports.get(tool) ?? []);
+}

@@ -1,0 +1,52 @@
+// What `check` reports. Programs read this, so fields may be added, and none may change.
+import type { Finding, Stage, StageName } from '../../shared/findings';
+import type { JsonObject } from '../../shared/json';
+
+export type ReportedFinding = Omit<Finding, 'key' | 'blocks'>;
+
+export interface ViewReport {
+  tool: string;
+  uri: string | null;
+  status: 'passed' | 'failed' | 'not-checked';
+  reason?: string;
+  ok: boolean;
+  failedStage: StageName | null;
+  text: string;
+  findings: ReportedFinding[];
+  arguments?: JsonObject;
+  stages?: Stage[];
+  ms?: number;
+  screenshots?: string[];
+}
+
+export interface Report {
+  format: 1;
+  ok: boolean;
+  /** Why the check could not run. */
+  error?: string;
+  findings: ReportedFinding[];
+  views: ViewReport[];
+}
+
+export function reported({
+  code,
+  severity,
+  requirement,
+  message,
+  fix,
+  evidence,
+  snippet,
+  entries,
+  count,
+}: Finding): ReportedFinding {
+  return { code, severity, requirement, message, fix, evidence, snippet, entries, count };
+}
+
+export function fails({ severity }: ReportedFinding, strict: boolean): boolean {
+  return severity === 'error' || (strict && severity === 'warning');
+}
+
+export function exitCodeOf({ error, findings, views }: Omit<Report, 'ok' | 'format'>, strict: boolean): 0 | 1 | 2 {
+  if ([...findings, ...views.flatMap((view) => view.findings)].some((each) => fails(each, strict))) return 1;
+  return error !== undefined || views.every(({ status }) => status === 'not-checked') ? 2 : 0;
+}

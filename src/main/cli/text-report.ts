@@ -1,0 +1,59 @@
+import { styleText } from 'node:util';
+import { formatDuration, plural } from '../../shared/text';
+import type { Report, ReportedFinding, ViewReport } from './report';
+
+const COLOURS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
+const VERDICTS = { passed: ['green', '✓'], failed: ['red', '✗'], 'not-checked': ['yellow', '-'] } as const;
+
+/** Text from a server or a View cannot move the cursor, or start a line that a CI system would take as a command. */
+export function plain(text: string): string {
+  return text
+    .replace(/\s*[\r\n]\s*/g, ' ⏎ ')
+    .replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => (character === '\t' ? ' ' : '\uFFFD'))
+    .replaceAll('##[', '# #[')
+    .replaceAll('##vso[', '# #vso[');
+}
+
+function findingLines({ severity, code, message, evidence, fix, count }: ReportedFinding): string[] {
+  const head = `    ${styleText(COLOURS[severity], severity)} ${styleText('dim', code)} ${plain(message)}${count > 1 ? ` (×${count})` : ''}`;
+  if (severity === 'info') return [head];
+  return [
+    head,
+    ...(evidence ? [styleText('dim', `      │ ${plain(evidence)}`)] : []),
+    `      ${styleText('green', 'fix:')} ${plain(fix)}`,
+  ];
+}
+
+export function viewText(
+  { tool, status, reason, failedStage, findings, ms }: ViewReport,
+  done: number,
+  total: number,
+): string {
+  const [colour, sign] = VERDICTS[status];
+  const outcome = reason ? `not checked: ${plain(reason)}` : failedStage ? `failed at ${failedStage}` : status;
+  const note = styleText('dim', `[${done}/${total}]${ms === undefined ? '' : ` ${formatDuration(ms)}`}`);
+  // Other notes are in --json. This one changes what the verdict means.
+  const shown = findings.filter(({ severity, code }) => severity !== 'info' || code === 'check/guessed-arguments');
+  return [
+    `${styleText(colour, sign)} ${styleText('bold', plain(tool))} ${styleText(colour, outcome)} ${note}`,
+    ...shown.flatMap(findingLines),
+  ].join('\n');
+}
+
+export function summaryText({ findings, views }: Report): string {
+  const ofServer = findings.filter(({ severity }) => severity !== 'info');
+  const counts = Object.entries(VERDICTS).flatMap(([status, [colour]]) => {
+    const count = views.filter((view) => view.status === status).length;
+    return count > 0 ? [styleText(colour, `${count} ${status.replace('-', ' ')}`)] : [];
+  });
+  const warnings = [...findings, ...views.flatMap((view) => view.findings)].filter(
+    ({ severity }) => severity === 'warning',
+  ).length;
+  return [
+    ...(ofServer.length > 0 ? [styleText('bold', 'The server'), ...ofServer.flatMap(findingLines)] : []),
+    '',
+    views.length > 0
+      ? `${plural(views.length, 'View')}: ${counts.join(', ')}. ${plural(warnings, 'warning')}.`
+      : 'No tool of this server has a View, so nothing was checked.',
+  ].join('\n');
+}

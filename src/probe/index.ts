@@ -1,0 +1,109 @@
+// Runs inside a View's document, in a world of its own: it shares the DOM, and the View can neither see nor change it.
+import type { PageFacts, Probe } from '../shared/host/probe';
+
+/** Put here by the main process, which learns from the call where the probe is. */
+declare function announceProbe(payload: string): void;
+
+const VISIBLE = { opacityProperty: true, visibilityProperty: true };
+const MAX_TEXT = 100_000;
+
+/** The page as it was when the first tool result arrived, before any handler of the View's ran. */
+let beforeResult: string | undefined;
+
+function elementsIn(root: ParentNode): Element[] {
+  return [...root.querySelectorAll('*')].flatMap((element) =>
+    element.shadowRoot ? [element, ...elementsIn(element.shadowRoot)] : element,
+  );
+}
+
+function fingerprint(elements: Element[]): string {
+  const inside = elements.map((element) => element.shadowRoot?.innerHTML ?? (element as HTMLInputElement).value ?? '');
+  return [document.body?.outerHTML, ...inside].join('');
+}
+
+function visibleText(elements: Element[]): string {
+  const roots = [document.body, ...elements.flatMap(({ shadowRoot }) => [...(shadowRoot?.childNodes ?? [])])];
+  const textOf = (node: Node | null): string => {
+    if (node instanceof Text) return node.data;
+    const isShown =
+      node instanceof HTMLElement &&
+      (node.checkVisibility({ opacityProperty: true }) || getComputedStyle(node).display === 'contents');
+    return isShown ? node.innerText : '';
+  };
+  return roots
+    .map((node) => textOf(node).trim())
+    .filter(Boolean)
+    .join('\n')
+    .slice(0, MAX_TEXT);
+}
+
+function hasOwnText(element: Element): boolean {
+  return (
+    !element.closest('head, script, style, template, noscript') &&
+    [...element.childNodes].some((node) => node instanceof Text && node.data.trim())
+  );
+}
+
+function facts(): PageFacts {
+  const elements = elementsIn(document);
+  const { scrollHeight, scrollWidth, clientWidth, clientHeight } =
+    document.scrollingElement ?? document.documentElement;
+  // What these show cannot be read from the DOM, so they are given the benefit of the doubt.
+  const isOpaque = elements.some(
+    (element) => element.matches('canvas, iframe, video') || (element.localName.includes('-') && !element.shadowRoot),
+  );
+  return {
+    text: visibleText(elements),
+    hasHiddenText: elements.some((element) => hasOwnText(element) && !element.checkVisibility(VISIBLE)),
+    changedByResult: isOpaque || beforeResult !== fingerprint(elements),
+    contentHeight: scrollHeight,
+    overflowWidth: scrollWidth - clientWidth,
+    scrollbars: { right: Math.max(0, innerWidth - clientWidth), bottom: Math.max(0, innerHeight - clientHeight) },
+  };
+}
+
+function showsPicture(): boolean {
+  return elementsIn(document).some((element) => {
+    const { width, height } = element.getBoundingClientRect();
+    if (width * height < 4 || !element.checkVisibility(VISIBLE)) return false;
+    if (element instanceof HTMLImageElement) return element.naturalWidth > 1;
+    if (element instanceof SVGGeometryElement) return true;
+    if (!(element instanceof HTMLCanvasElement)) return false;
+    try {
+      return (
+        element.toDataURL() !==
+        Object.assign(document.createElement('canvas'), { width: element.width, height: element.height }).toDataURL()
+      );
+    } catch {
+      // Only a canvas that was drawn on can be tainted.
+      return true;
+    }
+  });
+}
+
+function palette(): string {
+  const shown = elementsIn(document)
+    .filter((element) => element.checkVisibility(VISIBLE))
+    .slice(0, 2000);
+  const colours = shown
+    .map((element) => getComputedStyle(element))
+    .map(({ color, backgroundColor, fill }) => `${color} ${backgroundColor} ${fill}`);
+  return [...new Set(colours)].sort().join();
+}
+
+addEventListener(
+  'message',
+  (event) => {
+    if (
+      beforeResult === undefined &&
+      (event.data as { method?: string } | null)?.method === 'ui/notifications/tool-result'
+    ) {
+      beforeResult = fingerprint(elementsIn(document));
+    }
+  },
+  { capture: true },
+);
+
+Object.assign(globalThis, { probe: { facts, showsPicture, palette } satisfies Probe });
+// Frames inside the View get this script too.
+if (parent === top) announceProbe('');

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../controls/overlays';
+import { closeDialog } from '../dialog-state';
+import { useAnswer } from '../state';
+import { FindingRow } from './problems-panel';
+
+export function AuditDialog({ tab, tool }: { tab: number; tool: string }): ReactNode {
+  const { value, error } = useAnswer('tab.audit', { tab });
+  return (
+    <Dialog wide title={`Audit of ${tool}`} closeLabel="Close" onClose={closeDialog}>
+      {error && (
+        <p className="danger" role="alert">
+          {error}
+        </p>
+      )}
+      {!value && !error && (
+        <>
+          <p className="quiet">Rendering at 320 and 768 px, light and dark. The tool is not called again.</p>
+          <progress aria-label="Audit" />
+        </>
+      )}
+      {value && (
+        <>
+          <div>
+            {value.findings.map((finding) => (
+              <FindingRow key={finding.key} finding={finding} />
+            ))}
+            {value.findings.length === 0 && <p>No overflow, poor contrast or ignored theme was found.</p>}
+          </div>
+          <div className="shots">
+            {value.shots
+              .toSorted((a, b) => b.theme.localeCompare(a.theme))
+              .map(({ width, theme, png }) => (
+                <figure key={`${width} ${theme}`}>
+                  <figcaption className="quiet">
+                    {width} px, {theme}
+                  </figcaption>
+                  <img src={`data:image/png;base64,${png}`} alt="" />
+                </figure>
+              ))}
+          </div>
+        </>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,75 @@
+import { RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { failedStage, type Problem } from '../../shared/findings';
+import { remedyFor } from '../../shared/host/csp-fix';
+import type { TabInfo } from '../../shared/host/tabs';
+import { plural } from '../../shared/text';
+import { Button, Callout } from '../controls/basics';
+import { allowAndReload } from '../host/csp-panel';
+import { useLog } from '../log/log-state';
+import { act } from '../state';
+import { FindingBody } from './finding-card';
+
+/**
+ * What is wrong with a View, in its own place. A View that works in part gets one line, and keeps its room.
+ * @param errors the root cause first
+ */
+export function Diagnosis({
+  tab,
+  errors,
+  children,
+}: {
+  tab: TabInfo;
+  errors: Problem[];
+  children?: ReactNode;
+}): ReactNode {
+  const failed = failedStage(tab.stages ?? []);
+  const [cause] = errors;
+  const reload = (
+    <Button icon={RotateCw} onClick={() => act('tab.reload', { tab: tab.id })}>
+      Reload
+    </Button>
+  );
+  const showAll = (): void => useLog.setState({ tab: 'problems' });
+  if (!cause)
+    return (
+      tab.fault && (
+        <div className="diagnosis padded">
+          <Callout tone="warning" title={tab.fault.message}>
+            <div>{reload}</div>
+          </Callout>
+        </div>
+      )
+    );
+  if (!failed && !tab.fault)
+    return (
+      <button className="diagnosis-line clip" title={cause.message} onClick={showAll}>
+        {plural(errors.length, 'error')}: {cause.message}
+      </button>
+    );
+
+  const mendable = tab.violations.filter((violation) => remedyFor(violation).field);
+  return (
+    <div className="diagnosis padded" role="region" aria-label="Diagnosis" tabIndex={0}>
+      <Callout tone="error" title={cause.message}>
+        <FindingBody finding={cause}>
+          {cause.code === 'csp/undeclared-origin' ? (
+            <Button primary onClick={() => allowAndReload(tab, mendable)}>
+              Allow and reload
+            </Button>
+          ) : (
+            reload
+          )}
+          {children}
+        </FindingBody>
+        {errors.length > 1 && (
+          <p>
+            <button className="link" onClick={showAll}>
+              {plural(errors.length - 1, 'more error')}, probably from this one
+            </button>
+          </p>
+        )}
+      </Callout>
+    </div>
+  );
+}

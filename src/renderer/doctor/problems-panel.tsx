@@ -1,0 +1,73 @@
+import { CircleCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Finding, Problem } from '../../shared/findings';
+import { Badge, Empty, TONE_ICONS } from '../controls/basics';
+import { useApp } from '../state';
+import { FindingBody } from './finding-card';
+
+const MAX_ROWS = 300;
+
+export function ProblemsPanel(): ReactNode {
+  const problems = useApp((state) => state.problems);
+  if (problems.length === 0)
+    return (
+      <Empty icon={CircleCheck}>
+        <p>No problems so far. Run a tool, and whatever is wrong with its View appears here.</p>
+      </Empty>
+    );
+  return (
+    <div className="scroll" role="region" aria-label="Problems">
+      {problems.slice(0, MAX_ROWS).map((problem) => (
+        <FindingRow
+          key={JSON.stringify([problem.server, problem.tool, problem.uri, problem.key])}
+          finding={problem}
+          subject={problem.tool ?? problem.uri ?? problem.server}
+        />
+      ))}
+      {problems.length > MAX_ROWS && (
+        <p className="quiet padded">And {problems.length - MAX_ROWS} more, none worse than these.</p>
+      )}
+    </div>
+  );
+}
+
+export function FindingRow({ finding, subject }: { finding: Finding; subject?: string }): ReactNode {
+  const { severity, message, count } = finding;
+  const Icon = TONE_ICONS[severity];
+  return (
+    <details className={`finding ${severity}`}>
+      <summary>
+        <Icon role="img" aria-label={severity} aria-hidden={false} />
+        <span className="grow">{message}</span>
+        {count > 1 && <Badge>×{count}</Badge>}
+        {subject && <span className="quiet clip">{subject}</span>}
+      </summary>
+      <div className="stack">
+        <FindingBody finding={finding} />
+      </div>
+    </details>
+  );
+}
+
+/** A mark for the worst of some problems. Notes get none. */
+export function ProblemMark({ about }: { about(problem: Problem): boolean }): ReactNode {
+  const worst = useApp(({ problems }) => problems.find((problem) => problem.severity !== 'info' && about(problem)));
+  if (!worst) return null;
+  const Icon = TONE_ICONS[worst.severity];
+  return (
+    <span
+      className={`problem-mark ${worst.severity}`}
+      role="img"
+      aria-label={`Has a problem: ${worst.code}`}
+      title={worst.message}
+    >
+      <Icon />
+    </span>
+  );
+}
+
+export function ProblemCount(): ReactNode {
+  const problems = useApp((state) => state.problems);
+  const count = problems.filter(({ severity }) => severity !== 'info').length;
+  return count > 0 && <Badge tone={problems[0]?.severity}>{count}</Badge>;
+}

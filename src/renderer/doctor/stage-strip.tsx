@@ -1,0 +1,30 @@
+import { Check, Circle, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Stage } from '../../shared/findings';
+import { formatDuration } from '../../shared/text';
+
+const ICONS = { waiting: Circle, passed: Check, failed: X };
+const CAVEAT = 'Every stage passed here. That does not prove that a given host will render the View.';
+
+export function StageStrip({ stages }: { stages: Stage[] }): ReactNode {
+  return (
+    <ol
+      className="stages"
+      aria-label="Stages"
+      title={stages.every(({ status }) => status === 'passed') ? CAVEAT : undefined}
+    >
+      {stages.map(({ name, status, ms }) => {
+        const Icon = ICONS[status];
+        return (
+          <li key={name} data-status={status} aria-label={`${name} ${status}`}>
+            <span className="row">
+              <Icon />
+              <span className="clip">{name}</span>
+            </span>
+            <span className="when">{ms === undefined ? '' : formatDuration(ms)}</span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

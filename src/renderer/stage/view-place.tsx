@@ -1,0 +1,43 @@
+import { Scan } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { failedStage } from '../../shared/findings';
+import type { TabInfo } from '../../shared/host/tabs';
+import { Button, Empty } from '../controls/basics';
+import { Diagnosis } from '../doctor/diagnosis';
+import { useApp } from '../state';
+import { ViewSlot } from './view-slot';
+
+/** The View, or why there is none. */
+export function ViewPlace({ tab }: { tab?: TabInfo }): ReactNode {
+  const errors = useApp((state) => state.problems).filter(
+    ({ view, severity }) => view === tab?.view && severity === 'error',
+  );
+  const [previewed, setPreviewed] = useState<string>();
+  if (!tab)
+    return (
+      <Empty icon={Scan}>
+        <p>Run a tool that has a View, and it appears here.</p>
+      </Empty>
+    );
+
+  const failed = failedStage(tab.stages ?? []) ?? '';
+  const lacksHandshake = ['load', 'initialize', 'initialized'].includes(failed);
+  const isPreview = lacksHandshake && previewed === tab.view;
+  return (
+    <div className="pane fill">
+      {isPreview ? (
+        <p className="preview-label">
+          Preview only: this View has not finished its handshake, so a host gives it no data and may hide it.{' '}
+          <button className="link" onClick={() => setPreviewed(undefined)}>
+            Back to the diagnosis
+          </button>
+        </p>
+      ) : (
+        <Diagnosis tab={tab} errors={errors}>
+          {lacksHandshake && <Button onClick={() => setPreviewed(tab.view)}>Preview anyway</Button>}
+        </Diagnosis>
+      )}
+      <ViewSlot hidden={['link', 'read', 'mime'].includes(failed) || (lacksHandshake && !isPreview)} />
+    </div>
+  );
+}

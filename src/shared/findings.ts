@@ -1,0 +1,83 @@
+import { type Code, CODES } from './finding-codes';
+import { clip } from './text';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+export const STAGES = ['link', 'read', 'mime', 'load', 'initialize', 'initialized', 'result', 'paint'] as const;
+export type StageName = (typeof STAGES)[number];
+
+export interface Stage {
+  name: StageName;
+  status: 'waiting' | 'passed' | 'failed';
+  /** Since the View was opened. */
+  ms?: number;
+}
+
+export interface Finding {
+  code: Code;
+  severity: Severity;
+  requirement: string;
+  /** What happened, with the evidence. */
+  message: string;
+  /** What to change. */
+  fix: string;
+  /** The source line or the field at fault. */
+  evidence?: string;
+  /** Code or JSON to paste. */
+  snippet?: string;
+  /** The log entries concerned: the first few, when there are many. */
+  entries: number[];
+  count: number;
+  /** Findings with the same key are repeats of one another. */
+  key: string;
+  /** Makes a warning an error while one of these stages has failed. */
+  blocks?: readonly StageName[];
+}
+
+/** A finding with what it is about. */
+export interface Problem extends Finding {
+  server: string;
+  tool?: string;
+  uri?: string;
+  view?: string;
+}
+
+const MAX_TEXT = 1500;
+const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
+const CAUSE_ORDER = Object.keys(CODES);
+
+/** @param more `key` tells this finding from others of its code, where the message does not */
+export function finding(code: Code, message: string, fix: string, more: Partial<Finding> = {}): Finding {
+  const [severity, requirement] = CODES[code];
+  const key = `${code} ${clip(more.key ?? message, 300)}`;
+  return {
+    code,
+    severity,
+    requirement,
+    message: clip(message, MAX_TEXT),
+    fix: clip(fix, MAX_TEXT),
+    entries: [],
+    count: 1,
+    ...more,
+    key,
+  };
+}
+
+/** The worst first, and among those a cause before its consequences. */
+export function byCause(a: Finding, b: Finding): number {
+  return (
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    CAUSE_ORDER.indexOf(a.code) - CAUSE_ORDER.indexOf(b.code)
+  );
+}
+
+export function failedStage(stages: Stage[]): StageName | undefined {
+  return stages.find(({ status }) => status === 'failed')?.name;
+}
+
+/** What Audit saw. */
+export interface Audit {
+  findings: Finding[];
+  /** `png` is base64. */
+  shots: { width: number; theme: 'light' | 'dark'; png: string }[];
+}

@@ -1,0 +1,18 @@
+/** What the probe reads from a View's DOM. */
+export interface PageFacts {
+  text: string;
+  hasHiddenText: boolean;
+  changedByResult: boolean;
+  contentHeight: number;
+  /** How much wider than its frame the content is. */
+  overflowWidth: number;
+  scrollbars: { right: number; bottom: number };
+}
+
+export interface Probe {
+  facts(): PageFacts;
+  /** Whether a canvas, an image or a shape has something in it. */
+  showsPicture(): boolean;
+  /** The colours in use. */
+  palette(): string;
+}

@@ -1,8 +1,8 @@
 // Runs inside a View's document, in a world of its own: it shares the DOM, and the View can neither see nor change it.
 import type { PageFacts, Probe } from '../shared/host/probe';
 
-/** Put here by the main process, which learns from the call where the probe is. */
-declare function announceProbe(payload: string): void;
+/** Put here by the main process. An empty call says where the probe is, and a URL tells of a download. */
+declare function tellViewfinder(payload: string): void;
 
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
 const MAX_TEXT = 100_000;
@@ -104,6 +104,18 @@ addEventListener(
   { capture: true },
 );
 
+// The browser drops a download from a sandboxed frame without a word.
+addEventListener(
+  'click',
+  (event) => {
+    const link = event.composedPath().find((target) => target instanceof HTMLAnchorElement);
+    if (!link?.hasAttribute('download') || !link.href) return;
+    const url = link.href.slice(0, 200);
+    setTimeout(() => event.defaultPrevented || tellViewfinder(url));
+  },
+  { capture: true },
+);
+
 Object.assign(globalThis, { probe: { facts, showsPicture, palette } satisfies Probe });
 // Frames inside the View get this script too.
-if (parent === top) announceProbe('');
+if (parent === top) tellViewfinder('');

@@ -11,6 +11,7 @@ export type OpenDialog =
   | { type: 'release'; entry: Entry; action: 'edit' | 'result' | 'error'; text: string }
   | { type: 'resend'; tab: TabInfo }
   | { type: 'audit'; tab: number; tool: string }
+  | { type: 'remove'; server: string; name: string }
   | { type: 'diff'; seqs: [number, number] };
 
 export const useDialog = create<{ dialog?: OpenDialog }>(() => ({}));

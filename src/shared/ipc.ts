@@ -126,6 +126,7 @@ export interface Notice {
 export type Focus =
   | { on: 'server'; server: string; tool?: string; args?: string }
   | { on: 'run'; run: RunInfo }
+  | { on: 'pane'; pane: 'servers' | 'inspector' | 'log' }
   | { on: 'dialog'; dialog: 'runs' | 'export' | 'compose' };
 
 export interface AppState {

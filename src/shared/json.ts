@@ -1,10 +1,9 @@
 export type JsonObject = Record<string, unknown>;
 
-// Source-text access is in V8 but not yet in TypeScript's library.
+// Source-text access is in V8 but not yet in TypeScript's library. The launcher's Node may lack it, and only validates.
 const exactJson = JSON as unknown as {
-  parse(text: string, reviver: (key: string, value: unknown, context: { source?: string }) => unknown): unknown;
+  parse(text: string, reviver: (key: string, value: unknown, context?: { source?: string }) => unknown): unknown;
   rawJSON(text: string): unknown;
-  isRawJSON(value: unknown): boolean;
 };
 
 const LONG_DIGITS = /\d{16}/;
@@ -50,7 +49,7 @@ export function tryParse(text: string): unknown {
 /** Like `JSON.parse`, but an integer too large for a double keeps its digits, which `JSON.stringify` writes back. */
 export function parseExact(text: string): unknown {
   if (!LONG_DIGITS.test(text)) return JSON.parse(text);
-  return exactJson.parse(text, (_key, value, { source = '' }) =>
+  return exactJson.parse(text, (_key, value, { source = '' } = {}) =>
     typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(source)
       ? exactJson.rawJSON(source)
       : value,
@@ -59,7 +58,7 @@ export function parseExact(text: string): unknown {
 
 /** Whether a value from `parseExact` is one of its large integers. */
 export function isExactInteger(value: unknown): boolean {
-  return exactJson.isRawJSON(value);
+  return isObject(value) && Object.getPrototypeOf(value) === null && 'rawJSON' in value;
 }
 
 /** Parses what a person typed as a JSON object. Blank text is an empty one. */

@@ -6,6 +6,7 @@ import type { Cdp } from './cdp';
 import { hasMoreColours } from './pixels';
 
 const WORLD = 'viewfinder-probe';
+const BINDING = 'tellViewfinder';
 const VISIBLE_EDGES = `(() => {
   const { left, top, right, bottom } = document.getElementById('stage').getBoundingClientRect();
   const { clientWidth, clientHeight } = document.documentElement;
@@ -21,20 +22,20 @@ export class Lens {
     private readonly contents: WebContents,
     private readonly cdp: Cdp,
     private readonly session: () => string | undefined,
+    downloadClicked: (url: string) => void,
   ) {
     // More than one context can bear the world's name, so the probe says which one it is in.
-    cdp.on<{ name: string; executionContextId: number }>(
-      'Runtime.bindingCalled',
-      ({ name, executionContextId }, from) => {
-        if (name === 'announceProbe') this.world = { session: from, id: executionContextId };
-      },
-    );
+    cdp.on<{ name: string; payload: string; executionContextId: number }>('Runtime.bindingCalled', (call, from) => {
+      if (call.name !== BINDING) return;
+      if (call.payload) downloadClicked(call.payload);
+      else this.world = { session: from, id: call.executionContextId };
+    });
   }
 
   async install(session: string): Promise<void> {
     await Promise.all([
       this.cdp.send(session, 'Page.enable'),
-      this.cdp.send(session, 'Runtime.addBinding', { name: 'announceProbe', executionContextName: WORLD }),
+      this.cdp.send(session, 'Runtime.addBinding', { name: BINDING, executionContextName: WORLD }),
       this.cdp.send(session, 'Page.addScriptToEvaluateOnNewDocument', { source: probeScript, worldName: WORLD }),
     ]);
   }

@@ -64,7 +64,14 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       isViewDocument: (url: string) => this.origins.isViewDocument(url),
       emit,
     };
-    this.lens = new Lens(contents, this.cdp, () => (this.phase === 'running' ? this.view?.session : undefined));
+    this.lens = new Lens(
+      contents,
+      this.cdp,
+      () => (this.phase === 'running' ? this.view?.session : undefined),
+      (url) => {
+        if (!this.document?.sandbox.includes('allow-downloads')) emit({ type: 'blocked', action: 'download', url });
+      },
+    );
     watchConsole(this.cdp, watcher);
     this.network = new NetworkWatch(this.cdp, watcher, this.origins.viewUrl);
     guard(contents, { origins: this.origins, document: () => this.document, emit });

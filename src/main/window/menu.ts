@@ -42,6 +42,22 @@ export function installMenu(workbench: Workbench): void {
             click: () => void stage.active?.tab.reload(),
           },
           { type: 'separator' },
+          {
+            label: 'Toggle the Servers',
+            accelerator: 'CmdOrCtrl+B',
+            click: () => workbench.show({ on: 'pane', pane: 'servers' }),
+          },
+          {
+            label: 'Toggle the Inspector',
+            accelerator: 'CmdOrCtrl+I',
+            click: () => workbench.show({ on: 'pane', pane: 'inspector' }),
+          },
+          {
+            label: 'Toggle the Log',
+            accelerator: 'CmdOrCtrl+J',
+            click: () => workbench.show({ on: 'pane', pane: 'log' }),
+          },
+          { type: 'separator' },
           zoom('Zoom In', 'CmdOrCtrl+=', (level) => level + ZOOM_STEP),
           zoom('Zoom Out', 'CmdOrCtrl+-', (level) => level - ZOOM_STEP),
           zoom('Actual Size', 'CmdOrCtrl+0', () => 0),

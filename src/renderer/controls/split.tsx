@@ -1,5 +1,12 @@
-import { Fragment, type ReactNode } from 'react';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { Fragment, type ReactNode, useEffect } from 'react';
+import {
+  Group,
+  Panel,
+  type PanelImperativeHandle,
+  Separator,
+  useDefaultLayout,
+  usePanelRef,
+} from 'react-resizable-panels';
 
 export interface SplitPane {
   id: string;
@@ -8,6 +15,17 @@ export interface SplitPane {
   size?: number | string;
   min: number;
   collapsible?: boolean;
+}
+
+const collapsible = new Map<string, PanelImperativeHandle | null>();
+
+export function expandPane(id: string): void {
+  collapsible.get(id)?.expand();
+}
+
+export function togglePane(id: string): void {
+  if (collapsible.get(id)?.isCollapsed()) expandPane(id);
+  else collapsible.get(id)?.collapse();
 }
 
 /** Panes that the user resizes, and collapses by dragging past their minimum. Their sizes are remembered. */
@@ -33,18 +51,31 @@ export function Split({
       {shown.map((pane, index) => (
         <Fragment key={pane.id}>
           {index > 0 && <Separator aria-label={`Resize the ${pane.id} pane`} />}
-          <Panel
-            id={pane.id}
-            defaultSize={pane.size}
-            minSize={pane.min}
-            collapsible={pane.collapsible}
-            className="pane"
-            style={{ overflow: 'hidden' }}
-          >
-            {pane.content}
-          </Panel>
+          <Pane {...pane} />
         </Fragment>
       ))}
     </Group>
+  );
+}
+
+function Pane({ id, content, size, min, collapsible: canCollapse }: SplitPane): ReactNode {
+  const handle = usePanelRef();
+  useEffect(() => {
+    if (!canCollapse) return;
+    collapsible.set(id, handle.current);
+    return () => void collapsible.delete(id);
+  }, [id, canCollapse, handle]);
+  return (
+    <Panel
+      id={id}
+      panelRef={handle}
+      defaultSize={size}
+      minSize={min}
+      collapsible={canCollapse}
+      className="pane"
+      style={{ overflow: 'hidden' }}
+    >
+      {content}
+    </Panel>
   );
 }

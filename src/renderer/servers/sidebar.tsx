@@ -4,6 +4,7 @@ import { formatTarget } from '../../shared/command-line';
 import type { ServerInfo } from '../../shared/servers';
 import { IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
+import { openDialog } from '../dialog-state';
 import { showRun, useLog } from '../log/log-state';
 import { select, useSelection } from '../selection';
 import { act, useApp } from '../state';
@@ -70,7 +71,7 @@ function ServerRow({ server, isCurrent }: { server: ServerInfo; isCurrent: boole
             disabled: target.type === 'demo',
             run: () => useSelection.setState({ form: { editing: id } }),
           },
-          { label: 'Remove', run: () => act('server.remove', { server: id }) },
+          { label: 'Remove…', run: () => openDialog({ type: 'remove', server: id, name }) },
         ]}
       />
     </li>

@@ -61,7 +61,7 @@ function Work(): ReactNode {
       id="work"
       panes={[
         { id: 'servers', min: 160, size: 224, collapsible: true, content: <Sidebar /> },
-        { id: 'main', min: 540, content: main },
+        { id: 'workspace', min: 540, content: main },
       ]}
     />
   );

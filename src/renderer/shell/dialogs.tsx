@@ -6,6 +6,7 @@ import { useDialog } from '../dialog-state';
 import { AuditDialog } from '../doctor/audit-dialog';
 import { DiffDialog } from '../log/diff-dialog';
 import { ExportDialog, RunsDialog } from '../log/run-dialogs';
+import { RemoveDialog } from '../servers/remove-dialog';
 import { ResendDialog } from '../stage/resend-dialog';
 
 export function Dialogs(): ReactNode {
@@ -27,6 +28,8 @@ export function Dialogs(): ReactNode {
       return <ResendDialog tab={dialog.tab} />;
     case 'audit':
       return <AuditDialog tab={dialog.tab} tool={dialog.tool} />;
+    case 'remove':
+      return <RemoveDialog server={dialog.server} name={dialog.name} />;
     case 'diff':
       return <DiffDialog seqs={dialog.seqs} />;
   }

@@ -1,5 +1,6 @@
 // What the window does on its own: on keys, on a dropped file, and when the main process wants something shown.
 import type { AppState, Focus } from '../../shared/ipc';
+import { expandPane, togglePane } from '../controls/split';
 import { openDialog } from '../dialog-state';
 import { goToEntry, revealEntry, showRun, travel, useLog } from '../log/log-state';
 import { select, setDraft } from '../selection';
@@ -7,6 +8,7 @@ import { act, bridge, useApp } from '../state';
 
 function follow(focus: Focus): void {
   if (focus.on === 'run') return showRun(focus.run);
+  if (focus.on === 'pane') return togglePane(focus.pane);
   if (focus.on === 'dialog') return openDialog({ type: focus.dialog });
   const { server, tool, args } = focus;
   if (tool !== undefined) setDraft(server, tool, args ?? '{}');
@@ -46,6 +48,7 @@ function onKeyDown(event: KeyboardEvent): void {
 export function startReacting(): void {
   react(useApp.getState());
   useApp.subscribe(react);
+  useLog.subscribe((now, before) => (now.sought !== before.sought || now.tab !== before.tab) && expandPane('log'));
   addEventListener('keydown', onKeyDown, { capture: true });
   addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   addEventListener('drop', (event) => {

@@ -1,0 +1,95 @@
+// The doctor in the window.
+import { expect, test } from 'vitest';
+import { launchApp, launchWithTools } from '../support/app.js';
+import { plainView } from '../support/views.js';
+
+const diagnosis = (app) => app.page.getByRole('region', { name: 'Diagnosis' });
+const stages = (app) =>
+  app.page
+    .getByRole('list', { name: 'Stages' })
+    .getByRole('listitem')
+    .evaluateAll((items) => items.map(({ ariaLabel }) => ariaLabel));
+
+test("the demo's broken App: the root cause comes first, is marked everywhere, and can be mended", async () => {
+  const app = await launchApp();
+  await app.button('Try the demo').click();
+  await app.run('show-tides-broken');
+  await expect
+    .poll(() => diagnosis(app).innerText())
+    .toMatch(/bars\.js was blocked.*<script src=.*resourceDomains.*2 more errors/s);
+  expect((await stages(app)).slice(-2)).toEqual(['result passed', 'paint failed']);
+  await app.button('Copy the code').click();
+  await expect.poll(app.clipboard).toMatch(/"resourceDomains": \[\s+"http:\/\/127\.0\.0\.1:\d+"/);
+
+  const marks = (list) =>
+    app.page.getByRole('listbox', { name: list }).getByLabel('Has a problem: csp/undeclared-origin').count();
+  expect(await marks('Tools and resources')).toBe(2);
+  await diagnosis(app).getByRole('button', { name: 'Show in the log' }).click();
+  await expect.poll(() => marks('Log')).toBe(1);
+  await app.openTab('Problems');
+  await expect
+    .poll(() => app.page.getByRole('region', { name: 'Problems' }).innerText())
+    .toMatch(/was blocked.*drawBars is not defined.*draws nothing/s);
+
+  await app.button('Allow and reload').click();
+  await app.view('Tides today');
+  await expect.poll(async () => (await stages(app)).filter((stage) => stage.endsWith('passed'))).toHaveLength(8);
+  expect(await diagnosis(app).count()).toBe(0);
+});
+
+test('R07: a View with no handshake fails although it draws, offers a labelled preview, and can still recover', async () => {
+  const app = await launchWithTools({ t: { html: plainView({ body: 'Drawn', start: '' }) } });
+  await diagnosis(app)
+    .getByText(/no valid ui\/initialize/)
+    .waitFor({ timeout: 20_000 });
+  await expect.poll(app.nativeViews).toEqual([]);
+  await app.button('Preview anyway').click();
+  await app.page.getByText(/^Preview only/).waitFor();
+  await expect.poll(app.nativeViews).toHaveLength(1);
+  await (await app.view('Drawn')).evaluate('connect()');
+  await expect.poll(() => stages(app)).toContain('paint passed');
+});
+
+test('R04, R32: a wrong MIME type is explained in place, and changed HTML and repeated errors are each one finding', async () => {
+  const app = await launchWithTools({ t: { html: plainView(), item: { mimeType: 'text/html+skybridge' } } });
+  await diagnosis(app)
+    .getByText(/text\/html\+skybridge.*text\/html;profile=mcp-app.*ChatGPT only/)
+    .waitFor();
+  for (const onResult of ["show('first')", "show('second'); for (let i = 0; i < 3; i++) setTimeout(() => null.a)"]) {
+    app.server.rewrite({ t: { html: plainView({ onResult }) } });
+    await app.button('Run').click();
+    await app.view(/'(\w+)'/.exec(onResult)[1]);
+  }
+  const serious = async () =>
+    (await app.state()).problems.filter(({ severity }) => severity !== 'info').map(({ code, count }) => [code, count]);
+  await expect.poll(serious).toEqual([
+    ['script/uncaught-error', 3],
+    ['html/changed', 1],
+  ]);
+});
+
+test('a stage has no deadline while a message is held', async () => {
+  const app = await launchWithTools({ t: { html: plainView() } }, { argv: ['--break', 'ui/initialize'] });
+  await app.button('Forward').waitFor();
+  await app.page.waitForTimeout(5500);
+  expect(await stages(app)).toContain('initialize waiting');
+  await app.button('Continue').click();
+  await expect.poll(() => stages(app)).toContain('paint passed');
+});
+
+test('Audit shows four screenshots and its warnings, without calling the tool again', async () => {
+  const app = await launchWithTools({ t: { html: plainView({ head: '<style>body { width: 500px }</style>' }) } });
+  await app.view('hello');
+  await app.page.getByRole('button', { name: /^Audit/ }).click();
+  await app.page
+    .getByRole('dialog')
+    .getByText(/wider than its frame/)
+    .waitFor({ timeout: 40_000 });
+  expect(
+    await app.page
+      .getByRole('dialog')
+      .locator('img')
+      .evaluateAll((images) => images.map(({ naturalWidth }) => naturalWidth)),
+  ).toEqual([320, 768, 320, 768]);
+  expect(await app.entries('to:server method:tools/call')).toHaveLength(1);
+});

@@ -1,0 +1,24 @@
+import { spawn } from 'node:child_process';
+import { text } from 'node:stream/consumers';
+import { appEnv } from './app.js';
+import { node, root } from './system.js';
+
+/** Starts `viewfinder check` as CI would: with no display. `done` gives its exit code and output. */
+export function startCheck(args, env) {
+  const options = {
+    cwd: root,
+    detached: true,
+    env: appEnv({ DISPLAY: undefined, WAYLAND_DISPLAY: undefined, FORCE_COLOR: undefined, ...env }),
+  };
+  const child = spawn(node, ['bin/viewfinder.js', 'check', ...args], options);
+  const exited = new Promise((resolve) => child.on('close', resolve));
+  const done = Promise.all([exited, text(child.stdout), text(child.stderr)]).then(([code, stdout, stderr]) => ({
+    code,
+    stdout,
+    stderr,
+    report: args.includes('--json') && stdout ? JSON.parse(stdout) : undefined,
+  }));
+  return { child, done };
+}
+
+export const check = (args, env) => startCheck(args, env).done;

@@ -42,7 +42,6 @@ function timeCall(app, tool, args, done) {
 async function memoryOf(app) {
   const pids = await app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
   const pss = (pid) => Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]);
-  if (process.env.DEBUG_MEM) console.log(pids.map(pss));
   return pids.reduce((sum, pid) => sum + pss(pid) / 1024, 0);
 }
 

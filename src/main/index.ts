@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { app } from 'electron';
 import { parseArguments } from './cli/arguments';
 import { runCheck } from './cli/check';
@@ -27,6 +28,9 @@ process.env.ELECTRON_DISABLE_SECURITY_WARNINGS = '1';
 // A View's relative URLs point at its own origin, which no name server should be asked about.
 const resolverRules = [app.commandLine.getSwitchValue('host-resolver-rules'), 'MAP *.invalid ~NOTFOUND'];
 app.commandLine.appendSwitch('host-resolver-rules', resolverRules.filter(Boolean).join(', '));
+
+// Under a long flood V8 would grow its young generation to many times what is alive in it.
+setFlagsFromString('--semi-space-growth-factor=1');
 
 // The conda-forge runtime has no GL library. Its GPU process would keep failing, and can leave a window unpainted.
 if (process.platform === 'linux' && !existsSync(resolve(process.execPath, '../libGLESv2.so'))) {

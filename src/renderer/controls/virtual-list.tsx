@@ -6,7 +6,8 @@ const MAX_SCROLL_PIXELS = 4_000_000;
 interface VirtualListProps extends ComponentProps<'div'> {
   count: number;
   rowHeight: number;
-  row(index: number): ReactNode;
+  /** @param place counts from the first row in view */
+  row(index: number, place: number): ReactNode;
   /** Scrolled into view whenever it is a new object. */
   reveal?: { index: number };
   /** Keeps the last row in view. `onFollow` says when the user reaches or leaves the end. */
@@ -95,7 +96,7 @@ export function VirtualList({
       <div style={{ height }}>
         <div className="virtual-window" style={{ height: Math.min(viewport, height) }}>
           <div style={{ marginTop: first * rowHeight - offset }}>
-            {Array.from({ length: Math.max(0, Math.min(fitting, count - first)) }, (_, index) => row(first + index))}
+            {Array.from({ length: Math.max(0, Math.min(fitting, count - first)) }, (_, index) => row(first + index, index))}
           </div>
         </div>
       </div>

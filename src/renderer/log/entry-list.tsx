@@ -46,12 +46,13 @@ export function EntryList(): ReactNode {
     useLog.setState({ selected: loaded.seq, follow: event.key === 'End' });
   };
 
-  const renderRow = (index: number): ReactNode => {
+  // Rows are keyed by their place on screen, so that a flood reuses their elements.
+  const renderRow = (index: number, place: number): ReactNode => {
     const entry = page.rows[index - page.start];
-    if (!entry) return <div key={`missing-${index}`} className="entry" />;
+    if (!entry) return <div key={place} className="entry" />;
     return (
       <EntryRow
-        key={entry.seq}
+        key={place}
         entry={entry}
         origin={page.origin}
         diagram={isDiagram}

@@ -4,7 +4,7 @@ import { ask, showError, useApp } from '../state';
 
 /** Rows fetched beyond each end of what is in view, so that scrolling finds them ready. */
 const MARGIN = 40;
-const REFRESH_MS = 60;
+const REFRESH_MS = 120;
 
 const EMPTY: Page = { count: 0, total: 0, searching: true, origin: 0, start: 0, rows: [] };
 

@@ -27,10 +27,10 @@ test('time travel shows the state and the picture as they were, and a replay ste
   await app.page.getByLabel('Filter the log').fill('to:view -containerDimensions');
   await app.page.getByText('3 rows').waitFor();
   await app.page.getByLabel('Time travel').focus();
-  await app.page.keyboard.press('Alt+ArrowLeft');
+  await app.page.keyboard.press('[');
   await expect.poll(() => detail(app).innerText()).toMatch(/tool result.*theme: "dark"/s);
   await detail(app).getByRole('img', { name: 'The View at this entry' }).waitFor();
-  await app.page.keyboard.press('Alt+ArrowLeft');
+  await app.page.keyboard.press('[');
   await expect.poll(() => detail(app).innerText()).toMatch(/tool result.*theme: "light"/s);
   await app.page.getByLabel('Time travel').fill('0');
   await expect.poll(() => detail(app).innerText()).not.toContain('tool result');

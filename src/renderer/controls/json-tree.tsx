@@ -54,7 +54,7 @@ function Branch({ name, value, depth }: { name: string; value: object; depth: nu
     <>
       <button className="branch" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <ChevronRight />
-        <span className="key">{clip(name, STRING_AT_ONCE) || '""'} </span>
+        <span className="key clip">{clip(name, STRING_AT_ONCE) || '""'} </span>
         <span className="quiet clip">{gist}</span>
       </button>
       {isOpen && (

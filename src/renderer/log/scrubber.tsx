@@ -19,8 +19,8 @@ export function Scrubber({ page, position }: { page: Page; position?: number }):
 
   return (
     <div className="row scrubber" data-past={past !== undefined}>
-      <IconButton icon={ChevronLeft} label="Back one entry (Alt+Left)" onClick={() => void travel(-1)} />
-      <IconButton icon={ChevronRight} label="Forward one entry (Alt+Right)" onClick={() => void travel(1)} />
+      <IconButton icon={ChevronLeft} label="Back one entry ( [ )" onClick={() => void travel(-1)} />
+      <IconButton icon={ChevronRight} label="Forward one entry ( ] )" onClick={() => void travel(1)} />
       <input
         type="range"
         className="grow"

@@ -38,8 +38,8 @@ function onKeyDown(event: KeyboardEvent): void {
   const isTyping = event.target instanceof HTMLElement && event.target.matches('textarea, input:not([type=range])');
   if (event.key === 'F10') act('debug.step', {});
   else if (event.key === 'F8') act('debug.continue', {});
-  else if (event.altKey && !isTyping && event.key === 'ArrowLeft') void travel(-1);
-  else if (event.altKey && !isTyping && event.key === 'ArrowRight') void travel(1);
+  else if (!isTyping && event.key === '[') void travel(-1);
+  else if (!isTyping && event.key === ']') void travel(1);
   else return;
   event.preventDefault();
   event.stopPropagation();

@@ -33,6 +33,7 @@ export const CODES = {
   'call/unlisted': ['error', 'H-VIS-03', 'The View called a tool that is not in `tools/list`.'],
   'result/none': ['error', 'H-LIFE-10', 'The tool call gave no result.'],
   'result/malformed': ['error', 'S-NEG-03', 'A result breaks the MCP schema.'],
+  'message/undeliverable': ['error', 'H-LIFE-06', 'The browser could not copy a message into the View.'],
   'result/output-schema': ['error', 'S-DATA-01', "A result breaks its tool's `outputSchema`."],
   'handshake/late-handler': [
     'warning',

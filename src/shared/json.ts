@@ -27,6 +27,11 @@ export function stringAt(value: unknown, ...path: (string | number)[]): string |
   return typeof found === 'string' ? found : undefined;
 }
 
+export function numberAt(value: unknown, ...path: (string | number)[]): number | undefined {
+  const found = at(value, ...path);
+  return typeof found === 'number' ? found : undefined;
+}
+
 export function objectAt(value: unknown, ...path: (string | number)[]): JsonObject | undefined {
   const found = at(value, ...path);
   return isObject(found) ? found : undefined;

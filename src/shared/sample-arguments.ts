@@ -1,5 +1,5 @@
 // Arguments for a tool that nobody gave any: from its schema's defaults and examples, else the simplest valid values.
-import { arrayAt, at, isObject, type JsonObject, objectAt, stringAt } from './json';
+import { arrayAt, at, isObject, type JsonObject, numberAt, objectAt, stringAt } from './json';
 
 const MAX_DEPTH = 8;
 const MAX_LENGTH = 1000;
@@ -52,7 +52,7 @@ export function sampleArguments(inputSchema: unknown): Sample {
   }
 
   function sampleObject(schema: JsonObject, argument: string | undefined, depth: number): JsonObject {
-    const required = arrayAt(schema.required).map(String);
+    const required = arrayAt(schema.required).filter((name) => typeof name === 'string');
     const names = new Set([...Object.keys(objectAt(schema, 'properties') ?? {}), ...required]);
     const pairs = [...names].flatMap((name) => {
       const property = resolve(at(schema, 'properties', name), 0);
@@ -80,16 +80,12 @@ export function sampleArguments(inputSchema: unknown): Sample {
     }
     if (type !== 'string') return type === 'boolean' ? false : null;
     const text = 'example'.padEnd(Math.min(numberAt(schema, 'minLength') ?? 0, MAX_LENGTH), 'x');
-    return stringAt(FORMATS, String(schema.format)) ?? text.slice(0, numberAt(schema, 'maxLength'));
+    return stringAt(FORMATS, stringAt(schema, 'format') ?? '') ?? text.slice(0, numberAt(schema, 'maxLength'));
   }
 
   const root = resolve(inputSchema, 0);
   const whole = suggestion(root);
   return { args: isObject(whole) ? whole : sampleObject(root, undefined, 0), guessed: [...guessed] };
-}
-
-function numberAt(schema: JsonObject, key: string): number | undefined {
-  return typeof schema[key] === 'number' ? schema[key] : undefined;
 }
 
 function sampleNumber(schema: JsonObject, isInteger: boolean): number {

@@ -1,11 +1,12 @@
 // The command: what it calls, what it writes, and how it ends.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { launchApp } from '../support/app.js';
 import { check, startCheck } from '../support/check.js';
-import { freePort, isRunning, node, scratchFolder } from '../support/system.js';
+import { example, freePort, isRunning, node, scratchFolder, serveAssets } from '../support/system.js';
 import { appView, plainView, scriptedServer } from '../support/views.js';
 
 const html = plainView();
@@ -168,20 +169,21 @@ test('a tool that kills the server does not fail the others', async () => {
 
 test.runIf(process.platform === 'linux')('Ctrl-C leaves no process behind', async () => {
   const starts = join(scratchFolder(), 'starts');
-  const server = scriptedServer({ t: { html: plainView(), hangs: true } }, '--helpers', '--starts', starts);
+  const { origin, requests } = await serveAssets();
+  const meta = { ui: { csp: { resourceDomains: [origin] } } };
+  const server = scriptedServer(
+    { t: { html: plainView({ head: `<script src="${origin}/a.js"></script>` }), meta, hangs: true } },
+    '--helpers',
+    '--starts',
+    starts,
+  );
   const { child, done } = startCheck(['--timeout', '60000', '--', ...server]);
-  const family = () => {
-    const table = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' }).split('\n');
-    const members = new Map([[child.pid, '']]);
-    for (const parent of members.keys()) {
-      for (const [pid, ppid, ...words] of table.map((row) => row.trim().split(/\s+/))) {
-        if (Number(ppid) === parent) members.set(Number(pid), words.join(' '));
-      }
-    }
-    return members;
-  };
-  await expect.poll(() => [...family().values()].some((command) => command.includes('--type=renderer'))).toBe(true);
-  const pids = [...family().keys()];
+  await expect.poll(() => requests).toEqual(['/a.js']);
+  const table = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
+    .split('\n')
+    .map((row) => row.trim().split(/\s+/).map(Number));
+  const family = (pid) => [pid, ...table.filter(([, parent]) => parent === pid).flatMap(([each]) => family(each))];
+  const pids = family(child.pid);
   expect(pids).toEqual(expect.arrayContaining(readFileSync(starts, 'utf8').split(' ').map(Number)));
   process.kill(-child.pid, 'SIGINT');
   expect(await done).toMatchObject({ code: 130, stderr: '' });
@@ -203,4 +205,14 @@ test('--audit reports overflow, poor contrast and an ignored theme as warnings, 
     'warning audit/overflow',
   ]);
   expect(poor.find(({ code }) => code === 'audit/overflow').message).toMatch(/at 320 px light, 320 px dark\.$/);
+});
+
+test('a server is checked over HTTP', async () => {
+  const port = await freePort();
+  const server = spawn(node, [example('server-basic-vanillajs')], { env: { ...process.env, PORT: String(port) } });
+  onTestFinished(() => void server.kill('SIGKILL'));
+  await once(server.stdout, 'data');
+  expect(statuses(await check(['--json', '--header', 'X-Team: maps', `http://localhost:${port}/mcp`]))).toEqual({
+    'get-time': 'passed',
+  });
 });

@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -25,6 +26,8 @@ const EXIT_ON_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 const OWN_LINE = process.env.VIEWFINDER_SCRATCH ? '\x1e' : '';
 
 export async function runCheck(options: CheckInvocation): Promise<void> {
+  // stdout is for the report alone, whatever a library may want to print.
+  globalThis.console = new Console(process.stderr);
   app.on('window-all-closed', () => undefined);
   app.dock?.hide();
   const wire = new Engine(LOG_WORKER, { folder: join(app.getPath('userData'), 'runs'), capBytes: Infinity });
@@ -42,6 +45,11 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
   // The launcher holds our stdin open, so its end means that the launcher was killed.
   if (OWN_LINE) process.stdin.on('end', () => interrupt(EXIT_ON_SIGNAL.SIGHUP)).resume();
   process.stdout.on('error', () => interrupt(2));
+  // Electron would otherwise open a dialog, and wait for ever.
+  process.on('uncaughtException', (error) => {
+    complain(`Viewfinder itself failed: ${error.stack}`);
+    interrupt(2);
+  });
   const connecting = connect(connection, options);
   await app.whenReady();
   // Electron sets up its own handlers as it gets ready, and these must replace them.
@@ -57,9 +65,7 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
   const attempt = (work: () => Promise<void>): Promise<void> =>
     work().catch((error: unknown) => {
       outcome.error ??= messageOf(error);
-      if (interruption !== undefined) return;
-      for (const line of `error: ${messageOf(error)}`.split('\n'))
-        process.stderr.write(`${OWN_LINE}${line.startsWith('error: ') ? '' : '│ '}${plain(line)}\n`);
+      if (interruption === undefined) complain(messageOf(error));
     });
 
   await attempt(async () => {
@@ -106,6 +112,11 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
   if (options.json) process.stdout.write(`${pretty(reportNow())}\n`);
   else if (outcome.error === undefined || outcome.views.length > 0) say(summaryText(reportNow()));
   await exit(exitCodeOf(outcome, options.strict));
+}
+
+function complain(message: string): void {
+  const lines = message.split('\n').map((line, index) => `${OWN_LINE}${index === 0 ? 'error:' : '│'} ${plain(line)}\n`);
+  process.stderr.write(lines.join(''));
 }
 
 /** @returns why the server is not connected, if it is not */

@@ -30,6 +30,8 @@ export interface SandboxEvents {
   frame: [text: string];
   /** The relay page had to turn away this many messages: too many at once, or too large. */
   refused: [count: number];
+  /** The browser could not copy a message into the View, as when it is nested too deep. */
+  undeliverable: [reason: string];
   signal: [signal: Signal];
   /** The View's document fired `load`. */
   loaded: [];

@@ -56,6 +56,15 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
       wire.log.event(this.source, 'lost', summary, { count }, 'failed');
       this.count(count);
     });
+    sandbox.on('undeliverable', (reason) =>
+      wire.log.event(
+        this.source,
+        'undeliverable',
+        `A message could not be posted to the View: ${reason}`,
+        {},
+        'failed',
+      ),
+    );
     sandbox.on('signal', (signal) => this.takeSignal(signal));
     sandbox.on('loaded', () => wire.log.event(this.source, 'loaded', 'The document has loaded'));
     sandbox.on('health', (state) => this.takeHealth(state));

@@ -8,6 +8,7 @@ import type { Signal } from '../../shared/host/signals';
 import { sameJson } from '../../shared/json';
 import type { Emulation, Look, Sandbox, SandboxEvents, ViewDocument } from '../host/ports';
 import { OUT } from '../paths';
+import { sendSignal } from '../servers/process-tree';
 import { Cdp, PAGE_SESSION } from './cdp';
 import { watchConsole } from './console-watch';
 import { applyEmulation } from './emulation';
@@ -150,7 +151,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   kill(): void {
     const { mainFrame } = this.contents;
     const pid = mainFrame.frames[0]?.osProcessId;
-    if (pid && pid > 0 && pid !== mainFrame.osProcessId) process.kill(pid, 'SIGKILL');
+    if (pid && pid > 0 && pid !== mainFrame.osProcessId) sendSignal(pid, 'SIGKILL');
   }
 
   dispose(): void {
@@ -234,6 +235,8 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       for (const text of event.texts) this.emit('frame', text);
       if (event.refused > 0) this.emit('refused', event.refused);
       this.send({ type: 'ready' });
+    } else if (event.type === 'undeliverable') {
+      this.emit('undeliverable', event.reason);
     } else if (event.type === 'dragged') {
       this.emit('dragged', event.size);
     } else if (event.type === 'leave-mode' || (event.type === 'loaded' && this.phase === 'running')) {

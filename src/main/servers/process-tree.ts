@@ -19,7 +19,7 @@ export async function endProcessTree(child: ChildProcess): Promise<void> {
   }
 
   const targets = [-pid, ...(isRunning() ? await groupsBelow(pid) : [])];
-  const signal = (name: NodeJS.Signals | 0): boolean => targets.filter((target) => send(target, name)).length > 0;
+  const signal = (name: NodeJS.Signals | 0): boolean => targets.filter((target) => sendSignal(target, name)).length > 0;
   child.stdin?.end();
   await waitWhile(isRunning, GRACE_MS.afterInput);
   if (signal('SIGTERM')) await waitWhile(() => signal(0), GRACE_MS.afterTerm);
@@ -43,7 +43,8 @@ async function groupsBelow(root: number): Promise<number[]> {
   return [...groups];
 }
 
-function send(target: number, signal: NodeJS.Signals | 0): boolean {
+/** False when there is no such process. */
+export function sendSignal(target: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(target, signal);
   } catch {

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { at, type JsonObject, stringAt } from '../../shared/json';
+import { at, type JsonObject, numberAt, stringAt } from '../../shared/json';
 import type { CallInfo } from '../../shared/servers';
 import { describeError, type Frame } from '../wire/frame';
 import type { Connection } from './connection';
@@ -51,8 +51,10 @@ export class ToolCall extends EventEmitter<{ change: [] }> {
   }
 
   private progressed(params: JsonObject): void {
-    const total = typeof params.total === 'number' ? params.total : undefined;
-    this.update({ progress: { progress: Number(params.progress) || 0, total, message: stringAt(params, 'message') } });
+    const total = numberAt(params, 'total');
+    this.update({
+      progress: { progress: numberAt(params, 'progress') ?? 0, total, message: stringAt(params, 'message') },
+    });
   }
 
   private finish(outcome: Outcome): Outcome {

@@ -12,6 +12,8 @@ import type { Connection } from '../servers/connection';
 import type { ToolCall } from '../servers/tool-call';
 import type { Wire } from '../wire/wire';
 
+const STUCK_MS = 1500;
+
 export interface Scene {
   wire: Wire;
   doctor: Doctor;
@@ -83,6 +85,14 @@ export async function renderUnseen<T>(scene: Scene, use: (rendered: Rendered) =>
       withheld,
     });
   } finally {
+    // The partition is used again, and its next View could be given a process that is stuck.
+    if (
+      (await clock.within(
+        STUCK_MS,
+        surface.look().then(() => true),
+      )) === undefined
+    )
+      surface.kill();
     await tab.close();
     await giveBack();
   }

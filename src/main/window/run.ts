@@ -12,7 +12,10 @@ import { Workbench } from './workbench';
 
 export async function runWindow(invocation: WindowInvocation): Promise<void> {
   // Two instances cannot share one home, so a second hands its arguments to the first.
-  if (!app.requestSingleInstanceLock(invocation)) return app.exit(0);
+  if (!app.requestSingleInstanceLock(invocation)) {
+    console.error('Viewfinder is already running, and has been handed this command.');
+    return app.exit(0);
+  }
   // The login shell answers while Electron starts.
   void commandPath();
   await app.whenReady();
@@ -27,6 +30,11 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
     ...debuggerCommands(workbench),
   });
   installMenu(workbench);
+  // Electron's own dialog for this would stop all traffic until it was closed.
+  process.on('uncaughtException', (error) => {
+    console.error(error);
+    workbench.desk.tell('error', `Viewfinder itself failed: ${error.message}`);
+  });
 
   app.on('second-instance', (_event, _argv, _cwd, second) => {
     if (window.isMinimized()) window.restore();

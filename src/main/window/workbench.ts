@@ -25,6 +25,8 @@ import { Stage } from './stage';
 
 /** How long a View gets for a stage before it is called failed. It may still recover. */
 export const STAGE_TIMEOUT_MS = 5000;
+/** The servers are ended after this long, whatever the Views do. */
+const CLOSE_VIEWS_MS = 4000;
 
 /** Everything behind the window, and the wiring that keeps the window told. */
 export class Workbench {
@@ -164,7 +166,7 @@ export class Workbench {
     this.preferences.flush();
     this.engine.interceptor.setRules([]);
     this.engine.interceptor.resume();
-    await this.stage.closeAll();
+    await this.engine.clock.within(CLOSE_VIEWS_MS, this.stage.closeAll());
     await this.registry.disconnectAll();
     await this.engine.store.close();
   }

@@ -1,4 +1,4 @@
-import { at, isObject, type JsonObject, stringAt } from '../../shared/json';
+import { at, isObject, type JsonObject, numberAt, stringAt } from '../../shared/json';
 import type { Entry, FRAME_KINDS } from '../../shared/log/entry';
 
 /** One message on a link, valid or not. */
@@ -40,8 +40,8 @@ export function subjectOf(value: unknown): string {
     const subject = params[key];
     if (typeof subject === 'string') return subject;
   }
-  if (typeof params.height === 'number') return `${Number(params.width) || '?'} × ${params.height}`;
-  if (typeof params.progress === 'number') return [params.progress, Number(params.total) || '?'].join(' of ');
+  if (typeof params.height === 'number') return `${numberAt(params, 'width') ?? '?'} × ${params.height}`;
+  if (typeof params.progress === 'number') return `${params.progress} of ${numberAt(params, 'total') ?? '?'}`;
   const peer = stringAt(params, 'appInfo', 'name') ?? stringAt(params, 'clientInfo', 'name');
   return (
     peer ??
@@ -53,6 +53,5 @@ export function subjectOf(value: unknown): string {
 
 /** What an error reply says. */
 export function describeError(reply: unknown): string {
-  const code = at(reply, 'error', 'code');
-  return `${stringAt(reply, 'error', 'message') ?? 'Error'} (${typeof code === 'number' ? code : 'no code'})`;
+  return `${stringAt(reply, 'error', 'message') ?? 'Error'} (${numberAt(reply, 'error', 'code') ?? 'no code'})`;
 }

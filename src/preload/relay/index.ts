@@ -19,6 +19,16 @@ function mount(url: string, sandbox: string, allow: string): void {
   element('stage').prepend(frame);
 }
 
+function post(text: string): void {
+  // What the user composed need not be JSON, and then goes as a string.
+  const value = tryParse(text);
+  try {
+    frame?.contentWindow?.postMessage(value === undefined ? text : value, '*');
+  } catch (error) {
+    tell({ type: 'undeliverable', reason: String(error) });
+  }
+}
+
 function obey(command: RelayCommand): void {
   switch (command.type) {
     case 'layout':
@@ -32,11 +42,8 @@ function obey(command: RelayCommand): void {
       frame = undefined;
       outbox.flush();
       return tell({ type: 'unmounted' });
-    case 'post': {
-      // What the user composed need not be JSON, and then goes as a string.
-      const value = tryParse(command.text);
-      return frame?.contentWindow?.postMessage(value === undefined ? command.text : value, '*');
-    }
+    case 'post':
+      return post(command.text);
     case 'ready':
       return outbox.resume();
   }

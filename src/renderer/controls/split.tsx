@@ -7,6 +7,7 @@ import {
   useDefaultLayout,
   usePanelRef,
 } from 'react-resizable-panels';
+import { Boundary } from './boundary';
 
 export interface SplitPane {
   id: string;
@@ -75,7 +76,7 @@ function Pane({ id, content, size, min, collapsible: canCollapse }: SplitPane): 
       className="pane"
       style={{ overflow: 'hidden' }}
     >
-      {content}
+      <Boundary>{content}</Boundary>
     </Panel>
   );
 }

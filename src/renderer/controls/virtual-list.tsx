@@ -96,7 +96,9 @@ export function VirtualList({
       <div style={{ height }}>
         <div className="virtual-window" style={{ height: Math.min(viewport, height) }}>
           <div style={{ marginTop: first * rowHeight - offset }}>
-            {Array.from({ length: Math.max(0, Math.min(fitting, count - first)) }, (_, index) => row(first + index, index))}
+            {Array.from({ length: Math.max(0, Math.min(fitting, count - first)) }, (_, index) =>
+              row(first + index, index),
+            )}
           </div>
         </div>
       </div>

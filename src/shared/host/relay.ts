@@ -26,6 +26,7 @@ export type RelayCommand =
 
 export type RelayEvent =
   | { type: 'frames'; texts: string[]; refused: number }
+  | { type: 'undeliverable'; reason: string }
   | { type: 'loaded' }
   | { type: 'unmounted' }
   | { type: 'dragged'; size: Partial<Size> }

@@ -29,6 +29,8 @@ export function eventFindings({ method }: Entry, facts: unknown): Finding[] {
       return [
         finding('message/not-offered', message, 'Look at hostCapabilities first, and do without where it is missing.'),
       ];
+    case 'undeliverable':
+      return [finding('message/undeliverable', message, 'Send less deeply nested data.')];
     case 'view-tools':
       return [
         finding('view/tools', message, 'Answer tools/list and tools/call, or leave tools out of appCapabilities.'),

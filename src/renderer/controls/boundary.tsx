@@ -1,0 +1,26 @@
+import { Component, type ReactNode } from 'react';
+import { messageOf } from '../../shared/text';
+import { Button, Callout } from './basics';
+
+/** Keeps a pane that cannot draw what a server sent from taking the whole window with it. */
+export class Boundary extends Component<{ children: ReactNode }, { error?: string }> {
+  override state: { error?: string } = {};
+
+  static getDerivedStateFromError(error: unknown): { error: string } {
+    return { error: messageOf(error) };
+  }
+
+  override render(): ReactNode {
+    if (this.state.error === undefined) return this.props.children;
+    return (
+      <div className="padded">
+        <Callout tone="error" title="This pane could not be drawn">
+          <p>{this.state.error}</p>
+          <div>
+            <Button onClick={() => this.setState({ error: undefined })}>Try again</Button>
+          </div>
+        </Callout>
+      </div>
+    );
+  }
+}

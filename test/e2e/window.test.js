@@ -1,0 +1,81 @@
+// The window itself.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { appEnv, launchApp, launchWithTools } from '../support/app.js';
+import { freePort, node, root, scratchFolder } from '../support/system.js';
+import { plainView, scriptedServer } from '../support/views.js';
+
+test('the command opens the window with a debugging port, and a second launch hands over its arguments', async () => {
+  const [port, env] = [await freePort(), appEnv({ VIEWFINDER_HOME: scratchFolder() })];
+  const launch = (...args) => spawn(node, ['bin/viewfinder.js', ...args], { cwd: root, env, stdio: 'ignore' });
+  const first = launch(`--remote-debugging-port=${port}`);
+  onTestFinished(() => (first.kill(), once(first, 'exit')));
+  const address = `http://127.0.0.1:${port}`;
+  await expect.poll(() => fetch(`${address}/json`).then((response) => response.text())).toContain('index.html');
+  const [page] = (await chromium.connectOverCDP(address)).contexts()[0].pages();
+  await page.getByLabel('Command or URL').waitFor();
+
+  const second = launch(
+    '--call',
+    't',
+    '--args',
+    '{"word": "handed"}',
+    '--',
+    ...scriptedServer({ t: { echoes: 'args' } }),
+  );
+  expect((await once(second, 'exit'))[0]).toBe(0);
+  await page.getByRole('region', { name: 'Result' }).getByText('{"word":"handed"}').waitFor();
+});
+
+test('a collapsed log comes back when a message is held, and a removed server is gone', async () => {
+  const app = await launchWithTools({ t: { html: plainView() } });
+  await app.view('hello');
+  const height = () =>
+    app.page.getByRole('region', { name: 'Log and debugger' }).evaluate(({ clientHeight }) => clientHeight);
+  await app.menu('Toggle the Log');
+  await expect.poll(height).toBe(0);
+  await app.menu('Pause');
+  await app.button('Run').click();
+  await expect.poll(height).toBeGreaterThan(100);
+  await app.button('Continue').click();
+
+  await app.button('Actions for scripted-server').click();
+  await app.page.getByRole('menuitem', { name: 'Remove' }).click();
+  await app.button('Remove').click();
+  await app.button('Try the demo').waitFor();
+  expect(JSON.parse(readFileSync(join(app.home, 'servers.json'), 'utf8')).servers).toEqual([]);
+});
+
+test.each(['Light', 'Dark'])('axe-core finds nothing serious in the main screens: %s', async (appearance) => {
+  const app = await launchApp();
+  await app.menu(appearance);
+  await app.page.evaluate(readFileSync(join(root, 'node_modules/axe-core/axe.min.js'), 'utf8'));
+  const expectAccessible = async (screen) => {
+    const { violations } = await app.page.evaluate(() =>
+      window.axe.run({ exclude: ['.monaco-editor'] }, { preload: false }),
+    );
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect
+      .soft(
+        serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        screen,
+      )
+      .toEqual([]);
+  };
+  await expectAccessible('first screen');
+  await app.button('Try the demo').click();
+  await app.run('show-tides-broken');
+  await app.button('Show in the log').nth(1).click();
+  for (const panel of ['Context', 'Host', 'CSP', 'Model']) {
+    await app.page.locator('.panel-switches').getByText(panel).click();
+    await expectAccessible(panel);
+  }
+  for (const tab of ['Problems', 'Breakpoints']) {
+    await app.openTab(tab);
+    await expectAccessible(tab);
+  }
+});

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { ConfigSource } from '../shared/config';
 import type { TabInfo } from '../shared/host/tabs';
 import type { Entry } from '../shared/log/entry';
 import type { Rule } from '../shared/rules';
@@ -12,6 +13,7 @@ export type OpenDialog =
   | { type: 'resend'; tab: TabInfo }
   | { type: 'audit'; tab: number; tool: string }
   | { type: 'remove'; server: string; name: string }
+  | { type: 'import'; source?: ConfigSource; only?: string }
   | { type: 'diff'; seqs: [number, number] };
 
 export const useDialog = create<{ dialog?: OpenDialog }>(() => ({}));

@@ -1,5 +1,6 @@
 // The contract between the window and the main process: commands one way, state the other.
 import { z } from 'zod';
+import { type ConfigPreview, configSourceSchema, type FoundConfig } from './config';
 import type { Audit, Problem } from './findings';
 import { DISPLAY_MODES } from './host/context';
 import { policyEditSchema } from './host/csp';
@@ -32,6 +33,14 @@ export const commands = {
   'server.disconnect': server,
   'server.remove': server,
   'server.refresh': server,
+  'config.find': none,
+  'config.choose': none,
+  'config.preview': z.object({ source: configSourceSchema }),
+  'config.import': z.object({
+    source: configSourceSchema,
+    names: z.array(z.string()),
+    answers: z.record(z.string(), z.string()),
+  }),
   'resource.read': server.extend({ uri: z.string() }),
   'call.run': server.extend({ tool: z.string(), args: z.string() }),
   'call.cancel': z.object({ call: z.int() }),
@@ -90,6 +99,10 @@ export const commands = {
 interface Results {
   'app.state': AppState;
   'server.save': string;
+  'config.find': FoundConfig[];
+  'config.choose': string | null;
+  'config.preview': ConfigPreview;
+  'config.import': { added: string[]; failures: string[] };
   'resource.read': ResourceRead;
   /** The reply's text. In a very large one, long strings are cut short. */
   'call.reply': { text: string; clipped: boolean } | null;
@@ -127,6 +140,7 @@ export type Focus =
   | { on: 'server'; server: string; tool?: string; args?: string }
   | { on: 'run'; run: RunInfo }
   | { on: 'pane'; pane: 'servers' | 'inspector' | 'log' }
+  | { on: 'import'; path?: string; only?: string }
   | { on: 'dialog'; dialog: 'runs' | 'export' | 'compose' };
 
 export interface AppState {

@@ -8,3 +8,6 @@ export const PREVIEW_BYTES = 2 ** 20;
 
 /** The most pages followed for one list. */
 export const MAX_LIST_PAGES = 1000;
+
+/** The largest config of another client that is read. */
+export const MAX_CONFIG_BYTES = 16 * 2 ** 20;

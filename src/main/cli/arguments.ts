@@ -2,15 +2,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { parseEnv, parseHeaders, parseUrl } from '../../shared/command-line';
 import { parseObject } from '../../shared/json';
 import type { Target } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
 import { IDENTITY } from '../identity';
+import { chooseTarget, type Chosen, type TargetOptions } from './target';
 
-export interface WindowInvocation {
+export interface WindowInvocation extends Chosen {
   form: 'window';
-  target?: Target;
   call?: string;
   /** JSON text, checked to be an object. */
   args?: string;
@@ -38,10 +37,7 @@ export interface CheckInvocation {
 /** `exit` means that help or an error has been printed. */
 export type Invocation = WindowInvocation | CheckInvocation | { form: 'exit'; code: number };
 
-interface ServerOptions {
-  env?: string[];
-  cwd?: string;
-  header?: string[];
+interface ServerOptions extends TargetOptions {
   args?: string;
 }
 
@@ -72,6 +68,10 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
   const serverCommand = argv.slice(dashes + 1);
   let invocation: Invocation = { form: 'exit', code: 0 };
 
+  const choose = (words: string[], options: ServerOptions): Chosen => {
+    if (options.args !== undefined) parseObject(options.args, '--args');
+    return chooseTarget(words, serverCommand, options, cwd);
+  };
   const debuggingPort = new Option('--remote-debugging-port <port>', "open Electron's debugging port").argParser(
     wholeNumber,
   );
@@ -90,10 +90,18 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
     .action(
       (words: string[], options: ServerOptions & { call?: string; break?: string[]; remoteDebuggingPort?: number }) => {
         const { call, args, remoteDebuggingPort } = options;
-        const target = targetOf(words, serverCommand, options, cwd);
-        if (call !== undefined && !target) throw new Error('--call needs a server: give a URL, or a command after --');
+        const chosen = choose(words, options);
+        if (call !== undefined && !chosen.target && !chosen.unresolved)
+          throw new Error('--call needs a server: give a URL, --config, or a command after --');
         if (args !== undefined && call === undefined) throw new Error('--args needs --call');
-        invocation = { form: 'window', target, call, args, breaks: options.break, debuggingPort: remoteDebuggingPort };
+        invocation = {
+          form: 'window',
+          ...chosen,
+          call,
+          args,
+          breaks: options.break,
+          debuggingPort: remoteDebuggingPort,
+        };
       },
     );
 
@@ -111,8 +119,14 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
     .action((words: string[], own: CheckOptions) => {
       const options = { ...program.opts<ServerOptions>(), ...own };
       const { tool: tools = [], args, timeout: timeoutMs, json = false, strict = false, audit = false } = options;
-      const target = targetOf(words, serverCommand, options, cwd);
-      if (!target) throw new Error('check needs a server: give a URL, or a command after --');
+      const { target, unresolved } = choose(words, options);
+      if (unresolved) {
+        const { path, server, needs } = unresolved;
+        throw new Error(
+          `"${server}" in ${path} needs a value for ${needs.join(', ')}. Give each with --env NAME=value`,
+        );
+      }
+      if (!target) throw new Error('check needs a server: give a URL, --config, or a command after --');
       if (args !== undefined && tools.length !== 1) throw new Error('--args needs exactly one --tool');
       const [junit, screenshots, record] = [options.junit, options.screenshots, options.record].map(
         (path) => path && resolve(cwd, path),
@@ -148,22 +162,9 @@ function withServerOptions(command: Command): Command {
     .option('--env <KEY=value>', "add to the server's environment (repeatable)", collect)
     .option('--cwd <folder>', "the server's working folder")
     .option('--header <Name: value>', 'send an HTTP header (repeatable)', collect)
+    .option('--config <file>', "take the server from another MCP client's config")
+    .option('--server <name>', 'which server of that config')
     .option('--args <json>', "the tool's arguments, as a JSON object");
-}
-
-function targetOf(words: string[], serverCommand: string[], options: ServerOptions, cwd: string): Target | undefined {
-  const [url] = words;
-  const [command, ...args] = serverCommand;
-  if (options.args !== undefined) parseObject(options.args, '--args');
-  if (words.length > 1) throw new Error(`a server's command goes after --, as in: -- ${words.join(' ')}`);
-  if (url && command) throw new Error('give either a URL or a command, not both');
-  if (options.header && !url) throw new Error('--header needs a URL');
-  if ((options.env || options.cwd) && !command) throw new Error('--env and --cwd need a command after --');
-
-  if (url) return { type: 'http', url: parseUrl(url), headers: parseHeaders(options.header ?? []) };
-  if (!command) return undefined;
-  // The folder is always kept, so that a saved server with relative paths starts from anywhere.
-  return { type: 'stdio', command, args, env: parseEnv(options.env ?? []), cwd: resolve(cwd, options.cwd ?? '.') };
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

@@ -42,8 +42,9 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
     process.stdout.write('', () => app.exit(interruption ?? code));
   };
   const interrupt = (code: number): void => void exit((interruption ??= code));
-  // The launcher holds our stdin open, so its end means that the launcher was killed.
-  if (OWN_LINE) process.stdin.on('end', () => interrupt(EXIT_ON_SIGNAL.SIGHUP)).resume();
+  // The launcher holds our stdin open, so its end means that the launcher was killed. On Windows Electron has no stdin.
+  if (OWN_LINE && process.platform !== 'win32')
+    process.stdin.on('end', () => interrupt(EXIT_ON_SIGNAL.SIGHUP)).resume();
   process.stdout.on('error', () => interrupt(2));
   // Electron would otherwise open a dialog, and wait for ever.
   process.on('uncaughtException', (error) => {

@@ -58,7 +58,7 @@ function loginPath(): Promise<string[]> {
 }
 
 /** Commands run without a shell, so `~` is expanded here. */
-function expandHome(word: string): string {
+export function expandHome(word: string): string {
   return word.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 

@@ -45,7 +45,10 @@ export class Registry extends EventEmitter<RegistryEvents> {
 
   /** Adding the same target again gives the server that has it already. */
   add(target: Target, name?: string): Connection {
-    const known = this.all.find(({ saved }) => sameJson(saved.target, target) && (!name || name === saved.name));
+    const known = this.all.find(
+      ({ saved }) =>
+        sameJson(saved.target, target) && (!name || saved.name.replace(/ \d+$/, '') === name || saved.name === name),
+    );
     if (known) return known;
 
     const wanted = name || suggestName(target);

@@ -25,6 +25,8 @@ export function installMenu(workbench: Workbench): void {
       {
         label: '&File',
         submenu: [
+          { label: 'Import Servers…', click: () => workbench.show({ on: 'import' }) },
+          { type: 'separator' },
           { label: 'Open Recording…', accelerator: 'CmdOrCtrl+O', click: () => void recordings.open() },
           { label: 'Export Recording…', accelerator: 'CmdOrCtrl+S', click: showDialog('export') },
           { label: 'Past Runs…', click: showDialog('runs') },

@@ -2,6 +2,7 @@ import { app } from 'electron';
 import type { WindowInvocation } from '../cli/arguments';
 import { commandPath } from '../servers/environment';
 import { appCommands } from './commands/app';
+import { configCommands } from './commands/config';
 import { debuggerCommands } from './commands/debugger';
 import { logCommands } from './commands/log';
 import { serverCommands } from './commands/servers';
@@ -26,6 +27,7 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
     ...appCommands(workbench),
     ...serverCommands(workbench),
     ...viewCommands(workbench),
+    ...configCommands(workbench),
     ...logCommands(workbench),
     ...debuggerCommands(workbench),
   });

@@ -43,6 +43,8 @@ export class Workbench {
   /** The latest call of each tool of each server. */
   private readonly calls = new Map<string, ToolCall>();
   private focus: Focus | null = null;
+  /** A command line whose config had variables to ask for. */
+  private awaitingImport: WindowInvocation | undefined;
   private logVersion = 0;
 
   constructor(home: string) {
@@ -122,11 +124,16 @@ export class Workbench {
   }
 
   /** Does what the command line asks. */
-  async obey({ target, call, args, breaks = [], recording }: WindowInvocation): Promise<void> {
+  async obey(invocation: WindowInvocation): Promise<void> {
+    const { target, name, unresolved, call, args, breaks = [], recording } = invocation;
     for (const method of breaks) this.debug.breakOn(method);
     if (recording) await this.recordings.open(recording);
+    if (unresolved) {
+      this.awaitingImport = invocation;
+      this.show({ on: 'import', path: unresolved.path, only: unresolved.server });
+    }
     if (!target) return;
-    const connection = this.registry.add(target);
+    const connection = this.registry.add(target, name);
     const server = connection.saved.id;
     this.show({ on: 'server', server });
     await connection.connect();
@@ -140,6 +147,14 @@ export class Workbench {
     }
     this.show({ on: 'server', server, tool: call, args });
     this.runTool(connection, call, args ?? '');
+  }
+
+  /** Goes on with the command line, once the server that it named has been imported. */
+  resumeWith(path: string, server: string, imported: Connection): void {
+    const { unresolved, call, args } = this.awaitingImport ?? {};
+    if (unresolved?.path !== path || unresolved.server !== server) return;
+    this.awaitingImport = undefined;
+    void this.obey({ form: 'window', target: imported.saved.target, name: imported.saved.name, call, args });
   }
 
   runTool(connection: Connection, key: string, args: string): void {

@@ -1,10 +1,11 @@
 import { Play } from 'lucide-react';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ClipboardEvent, type FormEvent, type ReactNode, useState } from 'react';
 import icon from '../../../resources/icon.svg';
 import { formatTarget, parseEnv, parseHeaders, parseTarget } from '../../shared/command-line';
 import type { Target } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
 import { Button, Field, Section } from '../controls/basics';
+import { openDialog } from '../dialog-state';
 import { showRun } from '../log/log-state';
 import { type Item, select, useSelection } from '../selection';
 import { ask, showError, useApp } from '../state';
@@ -51,6 +52,18 @@ function show(server: string, item?: Item): void {
   select(server, item);
 }
 
+/** A config pasted into the box goes to the importer, line breaks and all. */
+function offerImport(event: ClipboardEvent<HTMLInputElement>): void {
+  const text = event.clipboardData.getData('text');
+  if (
+    event.currentTarget.value !== '' ||
+    !/^\s*(\{|"[^"]*"\s*:|\[mcp_servers|extensions:|```(json|toml|ya?ml))/.test(text)
+  )
+    return;
+  event.preventDefault();
+  openDialog({ type: 'import', source: { text } });
+}
+
 /** The first screen, and the form that edits a saved server. */
 export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
   const saved = useApp(({ servers }) => servers.find(({ id }) => id === editing));
@@ -92,6 +105,7 @@ export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
               aria-describedby="preview"
               placeholder="node server.js --stdio    or    http://localhost:3001/mcp"
               autoFocus
+              onPaste={offerImport}
               {...bind('line')}
             />
             <Button type="submit" primary disabled={!target}>
@@ -122,6 +136,13 @@ export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
               </Field>
             )}
           </Section>
+          {!saved && (
+            <p>
+              <button type="button" className="link" onClick={() => openDialog({ type: 'import' })}>
+                Import from Claude, VS Code, Cursor and others…
+              </button>
+            </p>
+          )}
         </form>
         {!saved && (
           <aside className="demo stack" aria-label="Demo">

@@ -1,13 +1,14 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTarget } from '../../shared/command-line';
+import { toMcpServers } from '../../shared/config';
 import type { ServerInfo } from '../../shared/servers';
 import { IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
 import { openDialog } from '../dialog-state';
 import { showRun, useLog } from '../log/log-state';
 import { select, useSelection } from '../selection';
-import { act, useApp } from '../state';
+import { act, copy, useApp } from '../state';
 import { CatalogList } from './catalog-list';
 
 export function Sidebar(): ReactNode {
@@ -71,6 +72,7 @@ function ServerRow({ server, isCurrent }: { server: ServerInfo; isCurrent: boole
             disabled: target.type === 'demo',
             run: () => useSelection.setState({ form: { editing: id } }),
           },
+          { label: 'Copy as mcpServers JSON', disabled: target.type === 'demo', run: () => copy(toMcpServers(server)) },
           { label: 'Remove…', run: () => openDialog({ type: 'remove', server: id, name }) },
         ]}
       />

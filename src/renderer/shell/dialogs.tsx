@@ -6,6 +6,7 @@ import { useDialog } from '../dialog-state';
 import { AuditDialog } from '../doctor/audit-dialog';
 import { DiffDialog } from '../log/diff-dialog';
 import { ExportDialog, RunsDialog } from '../log/run-dialogs';
+import { ImportDialog } from '../servers/import-dialog';
 import { RemoveDialog } from '../servers/remove-dialog';
 import { ResendDialog } from '../stage/resend-dialog';
 
@@ -30,6 +31,8 @@ export function Dialogs(): ReactNode {
       return <AuditDialog tab={dialog.tab} tool={dialog.tool} />;
     case 'remove':
       return <RemoveDialog server={dialog.server} name={dialog.name} />;
+    case 'import':
+      return <ImportDialog key={JSON.stringify(dialog.source)} source={dialog.source} only={dialog.only} />;
     case 'diff':
       return <DiffDialog seqs={dialog.seqs} />;
   }

@@ -9,6 +9,8 @@ import { act, bridge, useApp } from '../state';
 function follow(focus: Focus): void {
   if (focus.on === 'run') return showRun(focus.run);
   if (focus.on === 'pane') return togglePane(focus.pane);
+  if (focus.on === 'import')
+    return openDialog({ type: 'import', source: focus.path ? { path: focus.path } : undefined, only: focus.only });
   if (focus.on === 'dialog') return openDialog({ type: focus.dialog });
   const { server, tool, args } = focus;
   if (tool !== undefined) setDraft(server, tool, args ?? '{}');
@@ -55,6 +57,8 @@ export function startReacting(): void {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    act('runs.open', { path: bridge.pathOf(file) });
+    const path = bridge.pathOf(file);
+    if (/\.(jsonc?|toml|ya?ml)$/i.test(path)) openDialog({ type: 'import', source: { path } });
+    else act('runs.open', { path });
   });
 }

@@ -1,0 +1,77 @@
+// Which server the command line means: a URL, a command, or an entry of a config.
+import { resolve } from 'node:path';
+import { parseEnv, parseHeaders, parseUrl } from '../../shared/command-line';
+import type { Target } from '../../shared/servers';
+import { messageOf } from '../../shared/text';
+import { Config } from '../servers/config/config';
+
+export interface TargetOptions {
+  env?: string[];
+  cwd?: string;
+  header?: string[];
+  config?: string;
+  server?: string;
+}
+
+export interface Chosen {
+  target?: Target;
+  name?: string;
+  /** Set in the target's place when an entry of a config has variables with no value. */
+  unresolved?: { path: string; server: string; needs: string[] };
+}
+
+export function chooseTarget(
+  words: string[],
+  [command, ...args]: string[],
+  options: TargetOptions,
+  cwd: string,
+): Chosen {
+  const [url] = words;
+  if (words.length > 1) throw new Error(`a server's command goes after --, as in: -- ${words.join(' ')}`);
+  if ([url, command, options.config].filter(Boolean).length > 1)
+    throw new Error('give only one of a URL, a command and --config');
+  if (options.config) return fromConfig(resolve(cwd, options.config), options, cwd);
+  if (options.server) throw new Error('--server needs --config');
+  if (options.header && !url) throw new Error('--header needs a URL');
+  if ((options.env || options.cwd) && !command) throw new Error('--env and --cwd need a command after --');
+
+  if (url) return { target: withOptions({ type: 'http', url: parseUrl(url), headers: {} }, options, cwd) };
+  return command ? { target: withOptions({ type: 'stdio', command, args, env: {} }, options, cwd) } : {};
+}
+
+/** `--env` also gives values to the config's variables. */
+function fromConfig(path: string, options: TargetOptions, cwd: string): Chosen {
+  const pairs = (options.env ?? []).map((pair) => /^([^=]+)=(.*)$/s.exec(pair)?.slice(1) ?? []);
+  if (pairs.some(({ length }) => length === 0)) throw new Error('--env takes KEY=value');
+  const given = Object.fromEntries(pairs) as Record<string, string>;
+  try {
+    const config = new Config({ path });
+    const server = options.server ?? (config.names.length === 1 ? config.names[0] : undefined);
+    if (server === undefined) throw new Error(`Choose one of its servers with --server: ${config.names.join(', ')}.`);
+    const suggested = config
+      .describe(server, given)
+      .needs.flatMap(({ name, suggestion }) => (suggestion === undefined ? [] : [[name, suggestion]]));
+    const answers = { ...(Object.fromEntries(suggested) as Record<string, string>), ...given };
+    const { needs, problem } = config.describe(server, answers);
+    if (needs.length > 0 && !problem) return { unresolved: { path, server, needs: needs.map(({ name }) => name) } };
+
+    const { name, target } = config.resolve(server, answers);
+    // An input's id need not be a name that a variable can have.
+    const env = options.env?.filter((pair) => /^[A-Za-z_]\w*=/.test(pair));
+    return { name, target: withOptions(target, { ...options, env }, cwd) };
+  } catch (error) {
+    throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function withOptions(target: Target, options: TargetOptions, cwd: string): Target {
+  if (target.type === 'http')
+    return { ...target, headers: { ...target.headers, ...parseHeaders(options.header ?? []) } };
+  if (target.type === 'demo') return target;
+  // The folder is always kept, so that a saved server with relative paths starts from anywhere.
+  return {
+    ...target,
+    env: { ...target.env, ...parseEnv(options.env ?? []) },
+    cwd: resolve(cwd, options.cwd ?? target.cwd ?? '.'),
+  };
+}

@@ -1,0 +1,34 @@
+import { dialog } from 'electron';
+import type { Handlers } from '../../../shared/ipc';
+import { messageOf } from '../../../shared/text';
+import { Config } from '../../servers/config/config';
+import { findConfigs } from '../../servers/config/locations';
+import type { Workbench } from '../workbench';
+
+export function configCommands(workbench: Workbench): Handlers<'config'> {
+  return {
+    'config.find': () => findConfigs(process.cwd()),
+    'config.choose': async () => {
+      const { filePaths } = await dialog.showOpenDialog(workbench.window, {
+        properties: ['openFile', 'showHiddenFiles'],
+      });
+      return filePaths[0] ?? null;
+    },
+    'config.preview': ({ source }) => new Config(source).preview(),
+    'config.import': ({ source, names, answers }) => {
+      const config = new Config(source);
+      const outcome = { added: [] as string[], failures: [] as string[] };
+      for (const each of names) {
+        try {
+          const { name, target } = config.resolve(each, answers);
+          const connection = workbench.registry.add(target, name);
+          outcome.added.push(connection.saved.id);
+          if ('path' in source) workbench.resumeWith(source.path, each, connection);
+        } catch (error) {
+          outcome.failures.push(`${each}: ${messageOf(error)}`);
+        }
+      }
+      return outcome;
+    },
+  };
+}

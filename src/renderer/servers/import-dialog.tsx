@@ -1,0 +1,176 @@
+import { FolderOpen } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ConfigEntry, ConfigPreview, ConfigSource, Need } from '../../shared/config';
+import { plural } from '../../shared/text';
+import { Badge, Button, Callout, Check, Field } from '../controls/basics';
+import { Dialog } from '../controls/overlays';
+import { closeDialog } from '../dialog-state';
+import { select } from '../selection';
+import { ask, showError, useAnswer } from '../state';
+
+/** @param only the one entry to tick at first */
+export function ImportDialog({ source: initial, only }: { source?: ConfigSource; only?: string }): ReactNode {
+  const [source, setSource] = useState(initial);
+  const found = useAnswer('config.find', {}).value ?? [];
+  const { value: preview, error } = useAnswer('config.preview', source && { source });
+  const [ticks, setTicks] = useState(new Map<string, boolean>());
+  const [typed, setTyped] = useState(new Map<string, string>());
+  const [failures, setFailures] = useState<string[]>([]);
+  const path = source && 'path' in source ? source.path : undefined;
+
+  const isTicked = ({ name, problem, disabled }: ConfigEntry): boolean =>
+    !problem && (ticks.get(name) ?? (only ? name === only : !disabled));
+  const chosen = preview?.entries.filter(isTicked) ?? [];
+  const needs = [...new Map(chosen.flatMap((entry) => entry.needs).map((need) => [need.name, need])).values()];
+  const answerTo = ({ name, suggestion, options }: Need): string | undefined =>
+    typed.get(name) ?? suggestion ?? options?.[0];
+
+  const change = (next?: ConfigSource): void => {
+    setSource(next);
+    setFailures([]);
+  };
+  const run = async (): Promise<void> => {
+    if (!source) return;
+    const answers = Object.fromEntries(
+      needs.flatMap((need) => (answerTo(need) === undefined ? [] : [[need.name, answerTo(need) ?? '']])),
+    );
+    const outcome = await ask('config.import', { source, names: chosen.map(({ name }) => name), answers });
+    setFailures(outcome.failures);
+    if (outcome.added[0] && !only) select(outcome.added[0]);
+    if (outcome.failures.length === 0) closeDialog();
+  };
+
+  return (
+    <Dialog
+      title="Import servers"
+      onClose={closeDialog}
+      actions={
+        <Button primary disabled={chosen.length === 0} onClick={() => run().catch(showError)}>
+          Import {plural(chosen.length, 'server')}
+        </Button>
+      }
+    >
+      <div className="row">
+        <select
+          className="grow"
+          aria-label="Config file"
+          value={path ?? ''}
+          onChange={({ target: { value } }) => change(value ? { path: value } : undefined)}
+        >
+          <option value="">
+            {found.length > 0
+              ? `${plural(found.length, 'config')} found on this computer…`
+              : "No other client's config was found"}
+          </option>
+          {found.map((each) => (
+            <option key={each.path} value={each.path}>
+              {each.client}: {each.path}
+            </option>
+          ))}
+          {path && !found.some((each) => each.path === path) && <option>{path}</option>}
+        </select>
+        <Button
+          icon={FolderOpen}
+          onClick={() => ask('config.choose', {}).then((picked) => picked && change({ path: picked }), showError)}
+        >
+          Open…
+        </Button>
+      </div>
+      {path === undefined && (
+        <textarea
+          className="mono"
+          aria-label="Config text"
+          placeholder={
+            'Or paste a config, or one server from a README:\n"weather": { "command": "npx", "args": ["-y", "weather"] }'
+          }
+          value={source && 'text' in source ? source.text : ''}
+          onChange={({ target: { value } }) => change(value ? { text: value } : undefined)}
+        />
+      )}
+      {error && <Callout tone="error" title={error} />}
+      {[found.find((each) => each.path === path)?.note, ...(preview?.notes ?? [])].map(
+        (note) =>
+          note && (
+            <Callout key={note} tone="warning">
+              <p>{note}</p>
+            </Callout>
+          ),
+      )}
+      {preview && (
+        <Entries preview={preview} isTicked={isTicked} onTick={(name, on) => setTicks(new Map(ticks).set(name, on))} />
+      )}
+      {needs.map((need) => (
+        <NeedField
+          key={need.name}
+          need={need}
+          value={answerTo(need) ?? ''}
+          onChange={(value) => setTyped(new Map(typed).set(need.name, value))}
+        />
+      ))}
+      {failures.map((failure) => (
+        <Callout key={failure} tone="error" title={failure} />
+      ))}
+    </Dialog>
+  );
+}
+
+function Entries({
+  preview,
+  isTicked,
+  onTick,
+}: {
+  preview: ConfigPreview;
+  isTicked(entry: ConfigEntry): boolean;
+  onTick(name: string, on: boolean): void;
+}): ReactNode {
+  return (
+    <div className="stack">
+      <p className="quiet">Read as {preview.client}. Importing starts nothing.</p>
+      {preview.entries.map((entry) => (
+        <fieldset key={entry.name} disabled={entry.problem !== undefined} className="config-entry">
+          <Check
+            label={
+              <>
+                <strong className="clip">{entry.name}</strong>
+                {entry.disabled && <Badge>switched off there</Badge>}
+              </>
+            }
+            checked={isTicked(entry)}
+            onChange={(on) => onTick(entry.name, on)}
+          />
+          <p className="mono quiet">{entry.summary}</p>
+          {entry.problem && <p className="danger">{entry.problem}</p>}
+          {entry.reads.map((file) => (
+            <p key={file}>
+              Importing it reads <code>{file}</code>
+            </p>
+          ))}
+        </fieldset>
+      ))}
+    </div>
+  );
+}
+
+function NeedField({
+  need: { name, description, options, secret },
+  value,
+  onChange,
+}: {
+  need: Need;
+  value: string;
+  onChange(value: string): void;
+}): ReactNode {
+  return (
+    <Field tall label={description ? `${name}: ${description}` : `${name} has no value`}>
+      {options ? (
+        <select value={value} onChange={(event) => onChange(event.target.value)}>
+          {options.map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+      ) : (
+        <input type={secret ? 'password' : 'text'} value={value} onChange={(event) => onChange(event.target.value)} />
+      )}
+    </Field>
+  );
+}

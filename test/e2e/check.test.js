@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchApp } from '../support/app.js';
+import { appEnv, launchApp } from '../support/app.js';
 import { check, startCheck } from '../support/check.js';
-import { example, freePort, isRunning, node, scratchFolder, serveAssets } from '../support/system.js';
+import { example, freePort, isRunning, node, root, scratchFolder, serveAssets } from '../support/system.js';
 import { appView, plainView, scriptedServer } from '../support/views.js';
 
 const html = plainView();
@@ -215,4 +215,15 @@ test('a server is checked over HTTP', async () => {
   expect(statuses(await check(['--json', '--header', 'X-Team: maps', `http://localhost:${port}/mcp`]))).toEqual({
     'get-time': 'passed',
   });
+});
+
+test('it ends when whoever reads its output goes away', async () => {
+  const starts = join(scratchFolder(), 'starts');
+  const server = scriptedServer({ a: { html }, b: { html } }, '--starts', starts);
+  const child = spawn(node, ['bin/viewfinder.js', 'check', '--', ...server], { cwd: root, env: appEnv() });
+  onTestFinished(() => void child.kill());
+  await once(child.stdout, 'data');
+  for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  expect((await once(child, 'exit'))[0]).toBe(2);
+  expect(isRunning(Number(readFileSync(starts, 'utf8')))).toBe(false);
 });

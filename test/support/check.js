@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
 import { appEnv } from './app.js';
 import { node, root } from './system.js';
 
@@ -11,6 +12,7 @@ export function startCheck(args, env) {
     env: appEnv({ DISPLAY: undefined, WAYLAND_DISPLAY: undefined, FORCE_COLOR: undefined, ...env }),
   };
   const child = spawn(node, ['bin/viewfinder.js', 'check', ...args], options);
+  onTestFinished(() => void child.kill());
   const exited = new Promise((resolve) => child.on('close', resolve));
   const done = Promise.all([exited, text(child.stdout), text(child.stderr)]).then(([code, stdout, stderr]) => ({
     code,

@@ -36,16 +36,19 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
   const doctor = new Doctor(wire, { timeoutMs: options.timeoutMs, interactive: false }, () => [connection]);
 
   let interruption: number | undefined;
-  const exit = async (code: number): Promise<void> => {
-    await connection.disconnect();
-    await wire.store.close();
-    process.stdout.write('', () => app.exit(interruption ?? code));
-  };
+  let exiting: Promise<void> | undefined;
+  const exit = (code: number): Promise<void> =>
+    (exiting ??= (async () => {
+      await Promise.allSettled([connection.disconnect()]);
+      await Promise.allSettled([wire.store.close()]);
+      process.stdout.write('', () => app.exit(interruption ?? code));
+    })());
   const interrupt = (code: number): void => void exit((interruption ??= code));
   // The launcher holds our stdin open, so its end means that the launcher was killed. On Windows Electron has no stdin.
   if (OWN_LINE && process.platform !== 'win32')
     process.stdin.on('end', () => interrupt(EXIT_ON_SIGNAL.SIGHUP)).resume();
-  process.stdout.on('error', () => interrupt(2));
+  // Whoever was reading has gone, as `| head` does.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => interrupt(2));
   // Electron would otherwise open a dialog, and wait for ever.
   process.on('uncaughtException', (error) => {
     complain(`Viewfinder itself failed: ${error.stack}`);

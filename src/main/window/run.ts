@@ -32,6 +32,8 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
     ...debuggerCommands(workbench),
   });
   installMenu(workbench);
+  // The terminal that started us may be gone, and reporting that to it would never end.
+  process.stderr.on('error', () => undefined);
   // Electron's own dialog for this would stop all traffic until it was closed.
   process.on('uncaughtException', (error) => {
     console.error(error);

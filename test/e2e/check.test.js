@@ -227,3 +227,21 @@ test('it ends when whoever reads its output goes away', async () => {
   expect((await once(child, 'exit'))[0]).toBe(2);
   expect(isRunning(Number(readFileSync(starts, 'utf8')))).toBe(false);
 });
+
+test('a helper tool that links a View is not blamed when the View does not expect its result', async () => {
+  const helper = (name, more) => ({
+    html,
+    definition: { _meta: { ui: { resourceUri: `ui://fixture/${name}.html`, visibility: ['app'] } } },
+    ...more,
+  });
+  const server = scriptedServer({
+    fits: helper('fits'),
+    odd: helper('odd', { result: { content: [] } }),
+    broken: helper('broken', { html: '<!doctype html>' }),
+  });
+  expect(statuses(await check(['--json', '--timeout', '3000', '--', ...server]))).toEqual({
+    fits: 'passed',
+    odd: 'not-checked',
+    broken: 'failed',
+  });
+});

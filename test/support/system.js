@@ -49,6 +49,7 @@ export async function serveAssets() {
   const origin = await serveHttp((request, response) => {
     requests.push(request.url);
     if (!request.url.includes('no-cors')) response.setHeader('access-control-allow-origin', '*');
+    if (request.url.includes('redirect')) return response.writeHead(302, { location: 'http://127.0.0.1:9/' }).end();
     if (request.url.includes('missing')) return response.writeHead(404).end();
     const [type, body] = {
       js: ['text/javascript', 'window.library = { word: "loaded" };'],

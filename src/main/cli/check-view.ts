@@ -76,7 +76,8 @@ export async function checkView(run: CheckRun, { key, raw: tool }: Listed): Prom
 
   // What went wrong after a result that we provoked, or a call that we withheld, says nothing about the App.
   const isSound = ({ severity, code, entries }: Finding): boolean =>
-    !/^(result|paint)\//.test(code) && (severity !== 'error' || (entries[0] ?? 0) < (seen.deliveredAt ?? Infinity));
+    (code === 'result/malformed' || code === 'result/output-schema' || !/^(result|paint)\//.test(code)) &&
+    (severity !== 'error' || (entries[0] ?? 0) < (seen.deliveredAt ?? Infinity));
   const findings = seen.doubt ? seen.findings.filter(isSound) : seen.findings;
   if (guessed.length > 0) {
     const message = `The schema has no default or example for ${guessed.join(', ')}, so the tool was called with ${clip(JSON.stringify(args), 300)}.`;
@@ -112,11 +113,8 @@ export async function checkView(run: CheckRun, { key, raw: tool }: Listed): Prom
 
 function reasonToSkip(tool: unknown, isNamed: boolean): string | undefined {
   if (!viewLinkOf(tool)) return 'It has no View.';
-  if (isNamed) return undefined;
-  if (isDestructive(tool)) return 'It is marked destructiveHint: true. Name it with --tool to call it.';
-  const isHelper = isVisibleTo(tool, 'app') && !isVisibleTo(tool, 'model') && entrypointsOf(tool).length === 0;
-  return isHelper && viewLinkOf(tool)?.uri
-    ? 'Only Views may call it, so no host shows its View. Name it with --tool to check it.'
+  return isDestructive(tool) && !isNamed
+    ? 'It is marked destructiveHint: true. Name it with --tool to call it.'
     : undefined;
 }
 
@@ -135,7 +133,7 @@ function argumentsFor(
 
 /** Why a verdict on this View would not be fair, if it would not. */
 function doubtAbout(
-  { reply, info }: ToolCall,
+  { reply, info, tool }: ToolCall,
   isUnsure: boolean,
   { examination, withheld }: Rendered,
 ): string | undefined {
@@ -143,8 +141,11 @@ function doubtAbout(
     const said = info.failure ?? stringAt(arrayAt(reply.value, 'result', 'content')[0], 'text') ?? 'an error result';
     return `The tool rejected guessed arguments (${clip(said, 300)}). Pass --tool and --args.`;
   }
-  const hasError = examination.findings.some(({ severity }) => severity === 'error');
-  return withheld.length > 0 && hasError
-    ? `Its View needs ${withheld[0]}, which is marked destructiveHint: true. Name both with --tool.`
+  if (!examination.findings.some(({ severity }) => severity === 'error')) return undefined;
+  if (withheld.length > 0)
+    return `Its View needs ${withheld[0]}, which is marked destructiveHint: true. Name both with --tool.`;
+  const isHelper = isVisibleTo(tool, 'app') && !isVisibleTo(tool, 'model') && entrypointsOf(tool).length === 0;
+  return isHelper
+    ? 'Only Views may call it, so no host opens its View with this result, and the View does not expect it.'
     : undefined;
 }

@@ -78,6 +78,15 @@ function violationFinding(violation: Violation, { domains }: Subject): Finding {
   const { blocked, directive, url = '', enforced } = violation;
   const remedy = remedyFor(violation);
   const what = `${describeViolation(violation)} ${enforced ? 'was' : 'would be'} blocked by the CSP directive ${directive}`;
+  if (remedy.field && domains[remedy.field]?.includes(remedy.origin)) {
+    // The browser does not say where a redirect led.
+    const fix = `Find where it redirects to, and add that origin to _meta.ui.csp.${remedy.field} too.`;
+    return finding(
+      'csp/blocked',
+      `${what}, although its origin is declared. It probably redirects to one that is not.`,
+      fix,
+    );
+  }
   if (remedy.field) {
     const snippet = pretty({ _meta: { ui: { csp: withRemedies(domains, [violation]) } } });
     const fix = `Add "${remedy.origin}" to _meta.ui.csp.${remedy.field} on the resource.`;

@@ -49,7 +49,9 @@ export async function serveAssets() {
   const origin = await serveHttp((request, response) => {
     requests.push(request.url);
     if (!request.url.includes('no-cors')) response.setHeader('access-control-allow-origin', '*');
-    if (request.url.includes('redirect')) return response.writeHead(302, { location: 'http://127.0.0.1:9/' }).end();
+    // The same server, under a name that makes it another origin.
+    const location = `${origin.replace('127.0.0.1', 'localhost')}/data`;
+    if (request.url.includes('redirect')) return response.writeHead(302, { location }).end();
     if (request.url.includes('missing')) return response.writeHead(404).end();
     const [type, body] = {
       js: ['text/javascript', 'window.library = { word: "loaded" };'],

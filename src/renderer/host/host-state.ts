@@ -15,12 +15,24 @@ export function useActiveTab(): TabInfo | undefined {
   return useApp(({ stage }) => stage.tabs.find(({ id }) => id === stage.active));
 }
 
-export function changeHost(change: Partial<HostSettings>): void {
+/** The settings last sent, until the main process has taken them. News that crosses with them must not undo them. */
+let unconfirmed: HostSettings | undefined;
+
+function showUnconfirmed(): void {
   const { host } = useApp.getState();
-  const settings = { ...host.settings, ...change };
-  // Shown at once, so that a second change builds on this one.
-  useApp.setState({ host: { ...host, settings } });
-  act('host.change', { settings });
+  if (unconfirmed && host.settings !== unconfirmed) useApp.setState({ host: { ...host, settings: unconfirmed } });
+}
+useApp.subscribe(showUnconfirmed);
+
+/** Shows a change at once, so that a second one builds on it. */
+export function changeHost(change: Partial<HostSettings>): void {
+  const settings = (unconfirmed = { ...useApp.getState().host.settings, ...change });
+  showUnconfirmed();
+  ask('host.change', { settings })
+    .catch(showError)
+    .finally(() => {
+      if (unconfirmed === settings) unconfirmed = undefined;
+    });
 }
 
 /** Sends a context as it is. Its display mode belongs to the active View alone. */

@@ -4,9 +4,10 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     setupFiles: ['test/support/setup.js'],
-    // Windows share one display and one keyboard focus.
-    fileParallelism: false,
+    // On a real display, windows would share the keyboard focus.
+    maxWorkers: process.env.VIEWFINDER_TEST_XVFB ? 2 : 1,
     execArgv: ['--disable-warning=ExperimentalWarning'],
+    silent: 'passed-only',
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: Number(process.env.PATIENCE_MS ?? 20_000), interval: 40 } },

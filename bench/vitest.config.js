@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['bench/*.measure.js'],
+    setupFiles: ['test/support/setup.js'],
+    fileParallelism: false,
     testTimeout: 900_000,
     disableConsoleIntercept: true,
     expect: { poll: { timeout: 300_000 } },

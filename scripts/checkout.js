@@ -23,23 +23,22 @@ export function build() {
 }
 
 /**
- * Runs a script on Electron's own Node, which has `node:sqlite`, with a virtual display where there is no real one.
+ * Runs a script on Electron's own Node, which has `node:sqlite`. Where there is no display, tests start virtual ones.
  * @param {string[]} args
  * @returns {number} the exit code
  */
 export function runOnElectron(args) {
   const electron = install();
   build();
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', VIEWFINDER_TEST_NODE: process.execPath };
-  const [command = electron, ...rest] = [...loopbackOnly(), ...virtualDisplay(), electron, ...args];
+  if (!hasDisplay) ensureCommands('With no display, windows need Xvfb', { Xvfb: 'xvfb' });
+  const env = {
+    ...process.env,
+    ELECTRON_RUN_AS_NODE: '1',
+    VIEWFINDER_TEST_NODE: process.execPath,
+    VIEWFINDER_TEST_XVFB: hasDisplay ? '' : '1',
+  };
+  const [command = electron, ...rest] = [...loopbackOnly(), electron, ...args];
   return spawnSync(command, rest, { cwd: root, env, stdio: 'inherit' }).status ?? 1;
-}
-
-/** @returns {string[]} the words to put in front of a command */
-function virtualDisplay() {
-  if (hasDisplay) return [];
-  ensureCommands('With no display, windows need Xvfb', { 'xvfb-run': 'xvfb', xauth: 'xauth' });
-  return ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24'];
 }
 
 /**

@@ -1,11 +1,14 @@
 import { create } from 'zustand';
+import type { CallRequest } from '../shared/calls';
 import type { ConfigSource } from '../shared/config';
 import type { TabInfo } from '../shared/host/tabs';
+import type { PlainDialog } from '../shared/ipc';
 import type { Entry } from '../shared/log/entry';
 import type { Rule } from '../shared/rules';
 
 export type OpenDialog =
-  | { type: 'runs' | 'export' }
+  | { type: Exclude<PlainDialog, 'compose'> }
+  | { type: 'save-call'; server: string; request: CallRequest }
   /** With an entry, its text is the starting point and its link the destination. */
   | { type: 'compose'; entry?: Entry; text?: string }
   | { type: 'rule'; rule: Rule }

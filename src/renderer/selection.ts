@@ -1,5 +1,6 @@
 // What the user has picked and typed. It is held as ids, so it survives a list being read again.
 import { create } from 'zustand';
+import type { CallRequest } from '../shared/calls';
 import type { ListName } from '../shared/servers';
 
 export interface Item {
@@ -13,8 +14,8 @@ interface Selection {
   items: Record<string, Item | undefined>;
   /** Set while the connect screen is up: for a new server, or to edit one. */
   form?: { editing?: string };
-  /** The arguments typed for each tool. */
-  drafts: Record<string, string>;
+  /** The call being written for each tool. */
+  drafts: Record<string, CallRequest>;
 }
 
 export const useSelection = create<Selection>(() => ({ items: {}, drafts: {} }));
@@ -27,6 +28,6 @@ export function draftKey(server: string, tool: string): string {
   return JSON.stringify([server, tool]);
 }
 
-export function setDraft(server: string, tool: string, text: string): void {
-  useSelection.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey(server, tool)]: text } }));
+export function setDraft(server: string, request: CallRequest): void {
+  useSelection.setState(({ drafts }) => ({ drafts: { ...drafts, [draftKey(server, request.tool)]: request } }));
 }

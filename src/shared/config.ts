@@ -44,7 +44,7 @@ export function toMcpServers({ name, target }: SavedServer): string {
   const unlessEmpty = (pairs: object): object | undefined => (Object.keys(pairs).length > 0 ? pairs : undefined);
   const entry =
     target.type === 'http'
-      ? { type: 'http', url: target.url, headers: unlessEmpty(target.headers) }
+      ? { type: target.transport === 'sse' ? 'sse' : 'http', url: target.url, headers: unlessEmpty(target.headers) }
       : target.type === 'stdio' && {
           command: target.command,
           args: target.args,

@@ -1,17 +1,27 @@
 // The contract between the window and the main process: commands one way, state the other.
 import { z } from 'zod';
+import { callRequestSchema, type KeptCall } from './calls';
 import { type ConfigPreview, configSourceSchema, type FoundConfig } from './config';
 import type { Audit, Problem } from './findings';
 import { DISPLAY_MODES } from './host/context';
 import { policyEditSchema } from './host/csp';
 import { type HostSettings, hostSettingsSchema } from './host/settings';
-import type { Question, TabInfo } from './host/tabs';
+import type { TabInfo } from './host/tabs';
 import type { EntryWithText } from './log/entry';
 import { listingQuerySchema, type Page } from './log/listing';
 import type { RunInfo } from './log/runs';
 import type { Moment, ViewState } from './log/view-state';
+import type { Question } from './questions';
 import { type DebuggerState, releaseSchema, ruleSchema } from './rules';
-import { type CallInfo, type Catalog, type ResourceRead, type ServerInfo, targetSchema } from './servers';
+import {
+  type CallInfo,
+  type Catalog,
+  type LoopStatus,
+  type ResourceRead,
+  type ServerInfo,
+  serverOptionsSchema,
+  targetSchema,
+} from './servers';
 import { diskCapSchema, type Settings } from './settings';
 
 const none = z.object({});
@@ -26,6 +36,8 @@ export const commands = {
   'app.copy': z.object({ text: z.string() }),
   'app.answer': z.object({ question: z.int(), answer: z.string().nullable() }),
   'app.dismiss': z.object({ notice: z.int() }),
+  'app.actions': none,
+  'app.act': z.object({ action: z.string() }),
 
   /** Adds a server or, given its id, changes one. Either way it is then connected. */
   'server.save': z.object({ server: z.string().optional(), name: z.string().optional(), target: targetSchema }),
@@ -33,6 +45,19 @@ export const commands = {
   'server.disconnect': server,
   'server.remove': server,
   'server.refresh': server,
+  'server.configure': server.extend({ options: serverOptionsSchema }),
+  'server.scripts': server,
+  'server.request': server.extend({
+    method: z.enum(['prompts/get', 'completion/complete']),
+    params: z.record(z.string(), z.unknown()),
+  }),
+  'server.ping': server,
+
+  'signIn.open': server,
+  'signIn.cancel': server,
+  /** With no scope, the token is refreshed. */
+  'signIn.renew': server.extend({ scope: z.string().optional() }),
+  'signIn.out': server,
   'config.find': none,
   'config.choose': none,
   'config.preview': z.object({ source: configSourceSchema }),
@@ -42,9 +67,15 @@ export const commands = {
     answers: z.record(z.string(), z.string()),
   }),
   'resource.read': server.extend({ uri: z.string() }),
-  'call.run': server.extend({ tool: z.string(), args: z.string() }),
+  'resource.subscribe': server.extend({ uri: z.string(), on: z.boolean() }),
+  'resource.expand': z.object({ template: z.string(), values: z.record(z.string(), z.string()) }),
+
+  'call.run': server.extend(callRequestSchema.shape),
+  'call.save': server.extend({ ...callRequestSchema.shape, name: z.string().min(1) }),
+  /** With no name, the tool's history. */
+  'call.forget': server.extend({ tool: z.string(), name: z.string().optional() }),
   'call.cancel': z.object({ call: z.int() }),
-  'call.reply': z.object({ call: z.int() }),
+  'call.reply': z.object({ call: z.int(), whole: z.boolean().optional() }),
 
   'stage.place': z.object({ area, shown: z.boolean() }),
   'stage.picture': none,
@@ -98,7 +129,13 @@ export const commands = {
 
 interface Results {
   'app.state': AppState;
+  'app.actions': Action[];
   'server.save': string;
+  'server.scripts': { folder: string; scripts: string[] };
+  'server.request': unknown;
+  /** In milliseconds. */
+  'server.ping': number;
+  'resource.expand': { variables: string[]; uri: string };
   'config.find': FoundConfig[];
   'config.choose': string | null;
   'config.preview': ConfigPreview;
@@ -135,19 +172,37 @@ export interface Notice {
   text: string;
 }
 
+/** An item of the app's menu. */
+export interface Action {
+  id: string;
+  group: string;
+  label: string;
+  keys?: string;
+}
+
+/** The dialogs that need nothing but their name. */
+export type PlainDialog = 'runs' | 'export' | 'compose' | 'palette' | 'shortcuts' | 'watch';
+
 /** What the main process wants the window to show, as after `--call`. */
 export type Focus =
   | { on: 'server'; server: string; tool?: string; args?: string }
   | { on: 'run'; run: RunInfo }
   | { on: 'pane'; pane: 'servers' | 'inspector' | 'log' }
   | { on: 'import'; path?: string; only?: string }
-  | { on: 'dialog'; dialog: 'runs' | 'export' | 'compose' };
+  | { on: 'connect' }
+  | { on: 'restart' }
+  | { on: 'dialog'; dialog: PlainDialog };
 
 export interface AppState {
   servers: ServerInfo[];
   catalogs: Record<string, Catalog>;
   /** The latest call of each tool. */
   calls: CallInfo[];
+  keptCalls: Record<string, KeptCall[]>;
+  /** Of each server whose files are watched. */
+  loops: Record<string, LoopStatus>;
+  /** Whether secrets are stored with no keyring. */
+  secretsExposed: boolean;
   stage: { tabs: TabInfo[]; active: number | null };
   host: { settings: HostSettings; problems: string[]; presets: Settings['presets'] };
   /** The worst first. */

@@ -1,5 +1,6 @@
 // Arguments for a tool that nobody gave any: from its schema's defaults and examples, else the simplest valid values.
 import { arrayAt, at, isObject, type JsonObject, numberAt, objectAt, stringAt } from './json';
+import { variantsOf } from './schema';
 
 const MAX_DEPTH = 8;
 const MAX_LENGTH = 1000;
@@ -27,22 +28,10 @@ export interface Sample {
 export function sampleArguments(inputSchema: unknown): Sample {
   const guessed = new Set<string>();
 
-  /** Follows a local reference, and takes the first branch of a union that is not null. */
-  function resolve(schema: unknown, depth: number): JsonObject {
-    if (!isObject(schema) || depth > MAX_DEPTH) return {};
-    const { $ref, allOf, anyOf, oneOf, ...own } = schema;
-    const path = typeof $ref === 'string' && $ref.startsWith('#') ? $ref.split('/').slice(1) : undefined;
-    const referred = path && at(inputSchema, ...path.map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~')));
-    const branch = arrayAt(anyOf ?? oneOf).find((each) => at(each, 'type') !== 'null');
-    const parts = [
-      ...[referred, branch, ...arrayAt(allOf)].filter(isObject).map((part) => resolve(part, depth + 1)),
-      own,
-    ];
-    return {
-      ...Object.assign({}, ...parts),
-      properties: Object.assign({}, ...parts.map((part) => objectAt(part, 'properties'))),
-      required: parts.flatMap((part) => arrayAt(part, 'required')),
-    };
+  /** The first shape that is not null. */
+  function resolve(schema: unknown): JsonObject {
+    const variants = variantsOf(schema, inputSchema);
+    return (variants.find(({ type }) => type !== 'null') ?? variants[0])?.schema ?? {};
   }
 
   function suggestion(schema: JsonObject): unknown {
@@ -55,7 +44,7 @@ export function sampleArguments(inputSchema: unknown): Sample {
     const required = arrayAt(schema.required).filter((name) => typeof name === 'string');
     const names = new Set([...Object.keys(objectAt(schema, 'properties') ?? {}), ...required]);
     const pairs = [...names].flatMap((name) => {
-      const property = resolve(at(schema, 'properties', name), 0);
+      const property = resolve(at(schema, 'properties', name));
       const isWanted = required.includes(name) || (suggestion(property) ?? null) !== null;
       return isWanted && depth < MAX_DEPTH ? [[name, sample(property, argument ?? name, depth + 1)]] : [];
     });
@@ -75,7 +64,7 @@ export function sampleArguments(inputSchema: unknown): Sample {
     if (type === 'array') {
       const length = depth < 4 ? Math.min(numberAt(schema, 'minItems') ?? arrayAt(schema.prefixItems).length, 20) : 0;
       return Array.from({ length }, (_, index) =>
-        sample(resolve(arrayAt(schema.prefixItems)[index] ?? schema.items, 0), argument, depth + 1),
+        sample(resolve(arrayAt(schema.prefixItems)[index] ?? schema.items), argument, depth + 1),
       );
     }
     if (type !== 'string') return type === 'boolean' ? false : null;
@@ -83,7 +72,7 @@ export function sampleArguments(inputSchema: unknown): Sample {
     return stringAt(FORMATS, stringAt(schema, 'format') ?? '') ?? text.slice(0, numberAt(schema, 'maxLength'));
   }
 
-  const root = resolve(inputSchema, 0);
+  const root = resolve(inputSchema);
   const whole = suggestion(root);
   return { args: isObject(whole) ? whole : sampleObject(root, undefined, 0), guessed: [...guessed] };
 }

@@ -3,6 +3,25 @@ import type { JsonObject } from './json';
 
 const pairs = z.record(z.string(), z.string());
 
+const oauthSchema = z.object({
+  /** Left out, a client is registered on the spot. */
+  clientId: z.string().optional(),
+  clientSecret: z.string().optional(),
+  /** In PEM. It signs for the client in a secret's place. */
+  privateKey: z.string().optional(),
+  scope: z.string().optional(),
+  redirectPort: z.int().min(1).max(65535).optional(),
+  /** The client-credentials grant, which needs no browser. */
+  machine: z.boolean().optional(),
+});
+export type OAuthSettings = z.infer<typeof oauthSchema>;
+
+const DEFAULT_REDIRECT_PORT = 47615;
+
+export function redirectUri(port = DEFAULT_REDIRECT_PORT): URL {
+  return new URL(`http://127.0.0.1:${port}/callback`);
+}
+
 export const targetSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('stdio'),
@@ -11,12 +30,49 @@ export const targetSchema = z.discriminatedUnion('type', [
     env: pairs,
     cwd: z.string().optional(),
   }),
-  z.object({ type: z.literal('http'), url: z.string(), headers: pairs }),
+  z.object({
+    type: z.literal('http'),
+    url: z.string(),
+    headers: pairs,
+    /** Left out, Streamable HTTP is tried first. */
+    transport: z.enum(['streamable', 'sse']).optional(),
+    proxy: z.string().optional(),
+    /** A PEM file of more certificate authorities to trust. */
+    caFile: z.string().optional(),
+    oauth: oauthSchema.optional(),
+  }),
   z.object({ type: z.literal('demo') }),
 ]);
 export type Target = z.infer<typeof targetSchema>;
 export type StdioTarget = Extract<Target, { type: 'stdio' }>;
 export type HttpTarget = Extract<Target, { type: 'http' }>;
+
+export const MODERN_VERSION = '2026-07-28';
+export const PROTOCOL_VERSIONS = [MODERN_VERSION, '2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'] as const;
+export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'] as const;
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
+const watchSchema = z.object({
+  globs: z.array(z.string()),
+  /** What the globs and the build command are relative to. Left out, it is the server's working folder. */
+  folder: z.string().optional(),
+  build: z.string().optional(),
+});
+export type Watch = z.infer<typeof watchSchema>;
+
+/** How we talk to a server. Null takes an option back to its default. */
+export const serverOptionsSchema = z.object({
+  protocol: z.enum(PROTOCOL_VERSIONS).nullish(),
+  withoutApps: z.boolean().nullish(),
+  timeoutMs: z.number().min(100).max(86_400_000).nullish(),
+  logLevel: z.enum(LOG_LEVELS).nullish(),
+  /** Folders, or `file:` URLs. */
+  roots: z.array(z.string()).nullish(),
+  watch: watchSchema.nullish(),
+  /** The tools whose last call may be made again after a change. */
+  repeat: z.array(z.string()).nullish(),
+});
+export type ServerOptions = z.infer<typeof serverOptionsSchema>;
 
 export const savedServerSchema = z.object({
   /** A readable name that never changes. The log refers to the server by it. */
@@ -25,6 +81,7 @@ export const savedServerSchema = z.object({
   key: z.string(),
   name: z.string(),
   target: targetSchema,
+  options: serverOptionsSchema.optional(),
 });
 export type SavedServer = z.infer<typeof savedServerSchema>;
 
@@ -33,10 +90,13 @@ export interface Failure {
   /** The evidence: stderr, a response body, the folders searched. */
   detail?: string;
   hint?: string;
+  /** Whether a server that is only restarting would fail so. */
+  isPassing?: boolean;
 }
 
 export interface Handshake {
   era: 'legacy' | 'modern';
+  transport: 'stdio' | 'Streamable HTTP' | 'SSE';
   protocolVersion: string;
   name?: string;
   version?: string;
@@ -57,12 +117,34 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-export interface ServerInfo extends SavedServer {
-  status: ConnectionStatus;
-  launch?: Launch;
+export interface SignInInfo {
+  /** Set while the user is expected to be in the browser. */
+  waitingAt?: string;
+  granted?: { issuer?: string; scope?: string; expiresAt?: number; canRefresh: boolean };
 }
 
-export const LIST_NAMES = ['tools', 'resources', 'templates'] as const;
+/** How the tool list differs between connecting with the Apps capability and without it. */
+export interface AppsDifference {
+  onlyWith: string[];
+  onlyWithout: string[];
+  changed: { tool: string; fields: string[] }[];
+}
+
+export interface ServerInfo extends SavedServer {
+  /** With those that the command line set for this run. */
+  options: ServerOptions;
+  status: ConnectionStatus;
+  launch?: Launch;
+  signIn?: SignInInfo;
+  /** How often each subscribed resource has been updated. */
+  subscriptions: Record<string, number>;
+  appsDifference?: AppsDifference;
+}
+
+export type LoopStatus =
+  { state: 'watching' } | { state: 'building'; since: number } | { state: 'failed'; failure: Failure };
+
+export const LIST_NAMES = ['tools', 'resources', 'templates', 'prompts'] as const;
 export type ListName = (typeof LIST_NAMES)[number];
 
 /** One entry of a server's list, exactly as it came. */
@@ -78,6 +160,12 @@ export type Catalog = Record<ListName, { items: Listed[]; error?: string }>;
 
 export type CallStatus = 'running' | 'done' | 'failed' | 'cancelled';
 
+export interface TaskInfo {
+  id: string;
+  status: string;
+  message?: string;
+}
+
 export interface CallInfo {
   id: number;
   server: string;
@@ -86,6 +174,8 @@ export interface CallInfo {
   started: number;
   duration?: number;
   progress?: { progress: number; total?: number; message?: string };
+  /** Set once the server has made a task of the call. */
+  task?: TaskInfo;
   /** Why there is no result. */
   failure?: string;
   /** How the result breaks the MCP schema or the tool's output schema. */

@@ -11,5 +11,8 @@ export const settingsSchema = z.object({
   rules: z.array(ruleSchema).default([]),
   diskCapBytes: diskCapSchema.default(2 * 2 ** 30),
   appearance: z.enum(['system', 'light', 'dark']).default('system'),
+  window: z
+    .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number(), maximized: z.boolean() })
+    .optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;

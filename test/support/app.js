@@ -64,6 +64,7 @@ export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'
 
     /** Replaces the text in a Monaco editor. */
     async type(label, text) {
+      if (label === 'Arguments') await page.getByRole('tab', { name: 'JSON', exact: true }).first().click();
       await page.getByRole('textbox', { name: label, exact: true }).focus();
       await page.keyboard.press('ControlOrMeta+a');
       await electron.evaluate(({ clipboard }, pasted) => clipboard.writeText(pasted), text);
@@ -122,6 +123,20 @@ export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'
     async changeHost(change, context = {}) {
       const { settings } = (await app.state()).host;
       await ask('host.change', { settings: { ...settings, ...change, context: { ...settings.context, ...context } } });
+    },
+
+    inspector: () => page.getByRole('region', { name: 'Inspector' }),
+
+    /** Waits until the inspector shows this. */
+    shows: (pattern) => expect.poll(() => app.inspector().innerText()).toMatch(pattern),
+
+    /** Keeps links from reaching the system's browser. The returned function gives those opened so far. */
+    async catchLinks() {
+      await electron.evaluate(({ shell }) => {
+        globalThis.links = [];
+        shell.openExternal = async (url) => void globalThis.links.push(url);
+      });
+      return () => electron.evaluate(() => globalThis.links);
     },
 
     clipboard: () => electron.evaluate(({ clipboard }) => clipboard.readText()),

@@ -22,16 +22,16 @@ export const stdio = ([command, ...args], extra) => ({ type: 'stdio', command, a
 
 export const http = (url, headers = {}) => ({ type: 'http', url, headers });
 
-export function connectionTo(target, wire = memoryWire()) {
-  const connection = new Connection({ id: 'test', key: 'key', name: 'test', target }, wire);
+export function connectionTo(target, wire = memoryWire(), { options, ...surroundings } = {}) {
+  const connection = new Connection({ id: 'test', key: 'key', name: 'test', target, options }, wire, surroundings);
   onTestFinished(() => connection.disconnect());
   const call = (name, args = {}, ask = {}) =>
     connection.request('tools/call', { name, arguments: args }, { tool: connection.find('tools', name), ...ask });
   return Object.assign(connection, { logged: wire.find, call });
 }
 
-export async function connected(target, wire) {
-  const connection = connectionTo(target, wire);
+export async function connected(target, wire, more) {
+  const connection = connectionTo(target, wire, more);
   await connection.connect();
   return connection;
 }

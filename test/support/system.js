@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
@@ -92,4 +94,18 @@ export function scratchPdf() {
     'hello.pdf',
     `${body}${table}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n${body.length}\n%%EOF\n`,
   );
+}
+
+/** Starts a server of our own for the length of one test, and waits until it says that it listens. */
+export async function startListener(args, env) {
+  const child = spawn(node, args, { env: { ...process.env, ...env } });
+  const exited = once(child, 'exit');
+  const stop = () => (child.kill('SIGKILL'), exited);
+  onTestFinished(stop);
+  await new Promise((resolve) =>
+    [child.stdout, child.stderr].forEach((stream) =>
+      stream.on('data', (text) => /listening|running on/i.test(text) && resolve()),
+    ),
+  );
+  return stop;
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { parseObject } from '../../shared/json';
-import type { Target } from '../../shared/servers';
+import { PROTOCOL_VERSIONS, type ServerOptions, type Target, type Watch } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
 import { IDENTITY } from '../identity';
 import { chooseTarget, type Chosen, type TargetOptions } from './target';
@@ -15,6 +15,8 @@ export interface WindowInvocation extends Chosen {
   args?: string;
   /** The methods to start with a breakpoint on. */
   breaks?: string[];
+  protocol?: ServerOptions['protocol'];
+  watch?: Watch;
   recording?: string;
   debuggingPort?: number;
 }
@@ -25,6 +27,7 @@ export interface CheckInvocation {
   /** Empty for every tool that has a View. */
   tools: string[];
   args?: string;
+  protocol?: ServerOptions['protocol'];
   timeoutMs: number;
   json: boolean;
   strict: boolean;
@@ -37,11 +40,20 @@ export interface CheckInvocation {
 /** `exit` means that help or an error has been printed. */
 export type Invocation = WindowInvocation | CheckInvocation | { form: 'exit'; code: number };
 
-interface ServerOptions extends TargetOptions {
+interface CommonOptions extends TargetOptions {
   args?: string;
+  protocol?: ServerOptions['protocol'];
 }
 
-type CheckOptions = ServerOptions & { tool?: string[]; timeout: number } & Partial<
+interface WindowOptions extends CommonOptions {
+  call?: string;
+  break?: string[];
+  watch?: string[];
+  build?: string;
+  remoteDebuggingPort?: number;
+}
+
+type CheckOptions = CommonOptions & { tool?: string[]; timeout: number } & Partial<
     Pick<CheckInvocation, 'json' | 'strict' | 'audit' | 'junit' | 'screenshots' | 'record'>
   >;
 
@@ -61,6 +73,7 @@ const WINDOW_EXAMPLES = `
 Examples:
   viewfinder
   viewfinder http://localhost:3001/mcp --header 'Authorization: Bearer abc'
+  viewfinder --watch 'src/**' --build 'npm run build' --call get-time -- node dist/server.js --stdio
   viewfinder --call get-time -- npx -y @modelcontextprotocol/server-basic-vanillajs --stdio`;
 
 export function parseArguments(argv: string[], cwd: string): Invocation {
@@ -68,7 +81,7 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
   const serverCommand = argv.slice(dashes + 1);
   let invocation: Invocation = { form: 'exit', code: 0 };
 
-  const choose = (words: string[], options: ServerOptions): Chosen => {
+  const choose = (words: string[], options: CommonOptions): Chosen => {
     if (options.args !== undefined) parseObject(options.args, '--args');
     return chooseTarget(words, serverCommand, options, cwd);
   };
@@ -85,25 +98,29 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
   withServerOptions(program.usage('[options] [URL | -- COMMAND ARGS...]'))
     .option('--call <tool>', 'run this tool once connected')
     .option('--break <method>', 'start with a breakpoint on this method (repeatable)', collect)
+    .option('--watch <glob>', 'restart the server when these files change, and repeat --call (repeatable)', collect)
+    .option('--build <command>', 'run this after each change, before the restart')
     .addOption(debuggingPort)
     .addHelpText('after', WINDOW_EXAMPLES)
-    .action(
-      (words: string[], options: ServerOptions & { call?: string; break?: string[]; remoteDebuggingPort?: number }) => {
-        const { call, args, remoteDebuggingPort } = options;
-        const chosen = choose(words, options);
-        if (call !== undefined && !chosen.target && !chosen.unresolved)
-          throw new Error('--call needs a server: give a URL, --config, or a command after --');
-        if (args !== undefined && call === undefined) throw new Error('--args needs --call');
-        invocation = {
-          form: 'window',
-          ...chosen,
-          call,
-          args,
-          breaks: options.break,
-          debuggingPort: remoteDebuggingPort,
-        };
-      },
-    );
+    .action((words: string[], options: WindowOptions) => {
+      const { call, args, remoteDebuggingPort, protocol, watch: globs, build } = options;
+      const chosen = choose(words, options);
+      const needsServer = (['call', 'watch', 'protocol'] as const).find((name) => options[name] !== undefined);
+      if (needsServer && !chosen.target && !chosen.unresolved)
+        throw new Error(`--${needsServer} needs a server: give a URL, --config, or a command after --`);
+      if (build !== undefined && !globs) throw new Error('--build needs --watch');
+      if (args !== undefined && call === undefined) throw new Error('--args needs --call');
+      invocation = {
+        form: 'window',
+        ...chosen,
+        call,
+        args,
+        breaks: options.break,
+        protocol,
+        watch: globs && { globs, build, folder: cwd },
+        debuggingPort: remoteDebuggingPort,
+      };
+    });
 
   withServerOptions(program.command('check').usage('[options] (URL | -- COMMAND ARGS...)'))
     .description('render every View with no window, and report what is wrong')
@@ -117,7 +134,7 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
     .option('--strict', 'fail on warnings too')
     .addHelpText('after', CHECK_NOTES)
     .action((words: string[], own: CheckOptions) => {
-      const options = { ...program.opts<ServerOptions>(), ...own };
+      const options = { ...program.opts<CommonOptions>(), ...own };
       const { tool: tools = [], args, timeout: timeoutMs, json = false, strict = false, audit = false } = options;
       const { target, unresolved } = choose(words, options);
       if (unresolved) {
@@ -131,7 +148,20 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
       const [junit, screenshots, record] = [options.junit, options.screenshots, options.record].map(
         (path) => path && resolve(cwd, path),
       );
-      invocation = { form: 'check', target, tools, args, timeoutMs, json, strict, audit, junit, screenshots, record };
+      invocation = {
+        form: 'check',
+        target,
+        tools,
+        args,
+        protocol: options.protocol,
+        timeoutMs,
+        json,
+        strict,
+        audit,
+        junit,
+        screenshots,
+        record,
+      };
     });
 
   program
@@ -164,6 +194,7 @@ function withServerOptions(command: Command): Command {
     .option('--header <Name: value>', 'send an HTTP header (repeatable)', collect)
     .option('--config <file>', "take the server from another MCP client's config")
     .option('--server <name>', 'which server of that config')
+    .addOption(new Option('--protocol <version>', 'speak only this version of MCP').choices(PROTOCOL_VERSIONS))
     .option('--args <json>', "the tool's arguments, as a JSON object");
 }
 

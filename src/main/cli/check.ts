@@ -10,7 +10,7 @@ import { type Listed, suggestName } from '../../shared/servers';
 import { formatDuration, messageOf, plural } from '../../shared/text';
 import { Doctor } from '../doctor/doctor';
 import { Engine } from '../engine';
-import { DEMO_SERVER, LOG_WORKER } from '../paths';
+import { LOG_WORKER } from '../paths';
 import { Connection } from '../servers/connection';
 import type { CheckInvocation } from './arguments';
 import { type CheckRun, checkView } from './check-view';
@@ -32,7 +32,10 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
   app.dock?.hide();
   const wire = new Engine(LOG_WORKER, { folder: join(app.getPath('userData'), 'runs'), capBytes: Infinity });
   const name = suggestName(options.target);
-  const connection = new Connection({ id: name, key: name, name, target: options.target }, wire, DEMO_SERVER);
+  const connection = new Connection(
+    { id: name, key: name, name, target: options.target, options: { protocol: options.protocol } },
+    wire,
+  );
   const doctor = new Doctor(wire, { timeoutMs: options.timeoutMs, interactive: false }, () => [connection]);
 
   let interruption: number | undefined;

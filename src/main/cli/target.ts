@@ -1,4 +1,5 @@
 // Which server the command line means: a URL, a command, or an entry of a config.
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { parseEnv, parseHeaders, parseUrl } from '../../shared/command-line';
 import type { Target } from '../../shared/servers';
@@ -56,6 +57,9 @@ function fromConfig(path: string, options: TargetOptions, cwd: string): Chosen {
     if (needs.length > 0 && !problem) return { unresolved: { path, server, needs: needs.map(({ name }) => name) } };
 
     const { name, target } = config.resolve(server, answers);
+    if (options.header && target.type !== 'http')
+      throw new Error(`--header needs a URL, and "${server}" is a command.`);
+    if (options.cwd && target.type === 'http') throw new Error(`--cwd needs a command, and "${server}" is a URL.`);
     // An input's id need not be a name that a variable can have.
     const env = options.env?.filter((pair) => /^[A-Za-z_]\w*=/.test(pair));
     return { name, target: withOptions(target, { ...options, env }, cwd) };
@@ -72,6 +76,9 @@ function withOptions(target: Target, options: TargetOptions, cwd: string): Targe
   return {
     ...target,
     env: { ...target.env, ...parseEnv(options.env ?? []) },
-    cwd: resolve(cwd, options.cwd ?? target.cwd ?? '.'),
+    cwd: resolve(
+      cwd,
+      (options.cwd ?? target.cwd ?? '.').replace(/^~(?=$|[\\/])/, () => homedir()),
+    ),
   };
 }

@@ -6,6 +6,7 @@ import { type Catalog, LIST_NAMES } from '../../shared/servers';
 import { type Template, TemplateError } from '../host/template';
 import type { ViewTab } from '../host/view-tab';
 import type { Connection } from '../servers/connection';
+import { taskOf } from '../servers/tasks';
 import type { Wire } from '../wire/wire';
 import { listEntryFindings } from './checks/resource';
 import { resultFindings } from './checks/result';
@@ -130,7 +131,8 @@ export class Doctor extends EventEmitter<{ change: [] }> {
       kind === 'result' &&
       method === 'tools/call' &&
       direction === 'in' &&
-      at(value, 'result', 'resultType') !== 'input_required'
+      at(value, 'result', 'resultType') !== 'input_required' &&
+      !taskOf(value)
     ) {
       const tool = this.connections()
         .find(({ saved }) => saved.id === server)

@@ -3,7 +3,7 @@ import { MAX_FRAME_BYTES } from '../../shared/limits';
 import { formatBytes } from '../../shared/text';
 import type { Connection } from '../servers/connection';
 import { bytesOf, resultOf } from '../servers/resources';
-import type { User } from './ports';
+import type { HostUser } from './ports';
 
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
@@ -27,7 +27,7 @@ export function isWebUrl(url: string): boolean {
 export async function download(
   item: unknown,
   connection: Connection,
-  user: User,
+  user: HostUser,
   from: string,
   signal: AbortSignal,
 ): Promise<void> {

@@ -6,7 +6,7 @@ import type { PageFacts } from '../../shared/host/probe';
 import type { FrameLayout } from '../../shared/host/relay';
 import type { HostSettings } from '../../shared/host/settings';
 import type { Signal } from '../../shared/host/signals';
-import type { Question } from '../../shared/host/tabs';
+import type { User } from '../../shared/questions';
 import type { Wire } from '../wire/wire';
 
 export interface ViewDocument {
@@ -66,15 +66,12 @@ export interface Sandbox extends EventEmitter<SandboxEvents> {
   dispose(): void;
 }
 
-export interface User {
-  /** The user's answer, which for a yes-or-no question is empty. Null is a refusal. */
-  ask(question: Question, signal?: AbortSignal): Promise<string | null>;
-  openLink(url: string): Promise<void>;
+export interface HostUser extends User {
   /** False when the user declines. */
   saveFile(name: string, bytes: Buffer): Promise<boolean>;
 }
 
 export interface HostServices extends Wire {
-  user: User;
+  user: HostUser;
   settings(): HostSettings;
 }

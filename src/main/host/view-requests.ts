@@ -2,7 +2,8 @@
 import { type CreateMessageResult, ProtocolError } from '@modelcontextprotocol/client';
 import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { DisplayMode } from '../../shared/host/context';
-import { isObject, type JsonObject, tryParse } from '../../shared/json';
+import type { JsonObject } from '../../shared/json';
+import { samplingResult } from '../../shared/questions';
 import { messageOf } from '../../shared/text';
 import type { Connection } from '../servers/connection';
 import { download, isWebUrl } from './downloads';
@@ -63,7 +64,7 @@ export function answerViewRequests(
   bridge.oncreatesamplingmessage = async (params, { mcpReq }) => {
     const answer = await user.ask({ kind: 'sampling', from, params }, mcpReq.signal);
     if (answer === null) throw new ProtocolError(USER_REJECTED, 'The user declined the sampling request');
-    return samplingResult(answer);
+    return samplingResult(answer) as CreateMessageResult;
   };
 
   bridge.onsetviewstate = async ({ state }) => {
@@ -73,12 +74,4 @@ export function answerViewRequests(
   bridge.onrequestdisplaymode = async ({ mode }) => ({ mode: owner.requestMode(mode) });
   bridge.onsizechange = ({ height }) => owner.reportHeight(height);
   bridge.onrequestteardown = () => owner.requestClose();
-}
-
-/** The user answers in the model's place: with text, or with one content block as JSON, such as a tool use. */
-function samplingResult(answer: string): CreateMessageResult {
-  const block = tryParse(answer);
-  const content = isObject(block) && typeof block.type === 'string' ? block : { type: 'text', text: answer };
-  const stopReason = content.type === 'tool_use' ? 'toolUse' : 'endTurn';
-  return { role: 'assistant', model: 'viewfinder-user', stopReason, content } as CreateMessageResult;
 }

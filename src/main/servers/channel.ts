@@ -1,8 +1,8 @@
 import type { Transport } from '@modelcontextprotocol/client';
-import { tryParse } from '../../shared/json';
+import { at, tryParse } from '../../shared/json';
 import { MAX_FRAME_BYTES } from '../../shared/limits';
 import type { Entry } from '../../shared/log/entry';
-import type { Failure } from '../../shared/servers';
+import type { Failure, Handshake } from '../../shared/servers';
 import { formatBytes } from '../../shared/text';
 import type { Log } from '../log/log';
 import type { Frame } from '../wire/frame';
@@ -11,6 +11,7 @@ import type { Oversize } from './lines';
 
 /** The way to one running server, with a tap on it. */
 export interface Channel {
+  readonly name: Handshake['transport'];
   readonly tap: Tap;
   /** A new transport for the SDK's client to send through. What comes back goes to the listener. */
   transport(): Transport;
@@ -27,6 +28,8 @@ export interface ChannelListener {
   printed(text: string): void;
   /** The server is gone, and we did not ask for that. */
   ended(failure: Failure): void;
+  /** An HTTP server no longer listens, or has forgotten the session. It may be restarting. */
+  vanished(failure: Failure): void;
 }
 
 const ID = String.raw`"id"\s*:\s*(-?\d+|"[^"\\]*")`;
@@ -42,4 +45,17 @@ export function refuseOversize(log: Log, tap: Tap, listener: ChannelListener, ov
   log.event(tap.source, 'refused', title, oversize, 'failed');
   const id = (LEADING_ID.exec(oversize.head) ?? TRAILING_ID.exec(oversize.tail))?.[1];
   if (id !== undefined) listener.lost(tryParse(id), { title });
+}
+
+/** A transport that hands the client's messages straight to a tap. */
+export function tapTransport(tap: Tap, listener: ChannelListener): Transport {
+  const transport: Transport = {
+    start: async () => undefined,
+    send: async (message) => {
+      const cause = 'method' in message ? listener.causeOf(at(message, 'id')) : undefined;
+      tap.pass('out', JSON.stringify(message), { value: message, cause });
+    },
+    close: async () => transport.onclose?.(),
+  };
+  return transport;
 }

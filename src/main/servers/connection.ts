@@ -1,39 +1,51 @@
 import { EventEmitter } from 'node:events';
-import { stripVTControlCharacters } from 'node:util';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { formatTarget } from '../../shared/command-line';
-import type { JsonObject } from '../../shared/json';
-import { maskSecrets, maskUrl } from '../../shared/secrets';
+import { type JsonObject, stringAt } from '../../shared/json';
+import { isMasked, MASK, maskSecrets, maskUrl } from '../../shared/secrets';
 import {
   type ConnectionStatus,
   type Failure,
   type Handshake,
+  type HttpTarget,
   type Launch,
   LIST_NAMES,
+  type Listed,
   type ListName,
   type SavedServer,
   type ServerInfo,
-  type StdioTarget,
+  type ServerOptions,
 } from '../../shared/servers';
 import type { Source } from '../log/log';
 import type { Frame } from '../wire/frame';
 import type { Tap } from '../wire/tap';
 import type { Wire } from '../wire/wire';
+import { answerer } from './answers';
+import { appsDifference } from './apps-difference';
 import type { Channel, ChannelListener } from './channel';
 import { prepareLaunch } from './environment';
 import type { Ask, Outcome } from './exchanges';
 import { ConnectionError, failureOf } from './failure';
-import { HttpChannel } from './http-channel';
-import { emptyCatalog, LISTS, readList } from './lists';
+import { HttpClient } from './http/http-client';
+import { emptyCatalog, ListRefresher, LISTS, readList } from './lists';
+import { SignIn } from './oauth/sign-in';
+import { openHttp, type Opening, openStdio } from './opening';
+import { resultOf } from './resources';
 import { Session } from './session';
-import { StdioChannel } from './stdio-channel';
+import { StartupOutput } from './startup-output';
+import { Subscriptions } from './subscriptions';
+import type { Surroundings } from './surroundings';
 
-const OUTPUT_CHARACTERS = 6000;
-const LOCAL_URL = /https?:\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])(:\d+)?(\/[^\s'"<>)]*[^\s'"<>).,;])?/g;
+/** The waits between attempts to reach an HTTP server that is restarting: about two minutes in all. */
+const RETRY_MS = [250, 250, 500, 500, 1000, 1000, 2000, 2000, 2000, ...Array<number>(22).fill(5000)];
 
 interface ConnectionEvents {
+  /** Something in `info` changed. */
   status: [];
   catalog: [];
   notification: [frame: Frame];
+  /** An HTTP server that had gone is back. */
+  reconnected: [];
 }
 
 /** One server as the user knows it, through any number of starts, failures and restarts. */
@@ -41,28 +53,53 @@ export class Connection extends EventEmitter<ConnectionEvents> {
   status: ConnectionStatus = { state: 'disconnected' };
   /** Outlives the session, so that what was selected is still there after a failure. */
   catalog = emptyCatalog();
+  /** Options from the command line, which are not saved. */
+  forThisRun: ServerOptions = {};
   readonly source: Source;
+  readonly signIn: SignIn | undefined;
+  /** Its clock also stands still while this server waits for the user. */
+  private readonly wire: Wire;
+  private readonly subscriptions = new Subscriptions(() => void this.refreshAll());
+  private readonly lists = new ListRefresher((name) => this.read(name));
   private launch: Launch | undefined;
   private session: Session | undefined;
   /** Counts connects and disconnects, so that a step that was overtaken can tell. */
   private attempt = 0;
-  private output = '';
+  /** The last attempt that got as far as reading the lists. */
+  private settled = 0;
   private closed: Promise<unknown> = Promise.resolve();
-  private readonly reading = new Map<ListName, { again: boolean; done: Promise<void> }>();
+  private comparison: { withoutApps: boolean; other?: Listed[] } | undefined;
 
-  /** @param demo how to start the bundled demo server */
   constructor(
     public saved: SavedServer,
-    private readonly wire: Wire,
-    private readonly demo: StdioTarget,
+    { log, clock, interceptor }: Wire,
+    private readonly around: Surroundings = {},
   ) {
     super();
     this.setMaxListeners(0);
+    this.wire = { log, interceptor, clock: clock.child() };
     this.source = { connection: saved.id, view: null, link: 'server' };
+    this.signIn = around.user && new SignIn(() => this.saved, this.wire, around.user, around.secrets);
+    this.signIn?.on('change', () => this.emit('status'));
+  }
+
+  get options(): ServerOptions {
+    return { ...this.saved.options, ...this.forThisRun };
   }
 
   get info(): ServerInfo {
-    return { ...this.saved, status: this.status, launch: this.launch };
+    const { saved, options, status, launch, comparison } = this;
+    const tools = this.catalog.tools.items;
+    const other = this.settled === this.attempt ? comparison?.other : undefined;
+    return {
+      ...saved,
+      options,
+      status,
+      launch,
+      signIn: this.signIn?.info,
+      subscriptions: Object.fromEntries(this.subscriptions.resources),
+      appsDifference: other && (comparison?.withoutApps ? appsDifference(other, tools) : appsDifference(tools, other)),
+    };
   }
 
   get handshake(): Handshake | undefined {
@@ -73,27 +110,27 @@ export class Connection extends EventEmitter<ConnectionEvents> {
     return this.session?.channel.tap;
   }
 
-  /** Connects, or restarts. Resolves once the lists are read or the attempt is over: see `status` for which. */
-  async connect(): Promise<void> {
+  /**
+   * Connects, or restarts. Resolves once the lists are read or the attempt is over: see `status` for which.
+   * @param isRestarting whether to wait for an HTTP server that does not listen yet
+   */
+  async connect(isRestarting = false): Promise<void> {
     const attempt = ++this.attempt;
     this.closeSession();
-    this.output = '';
     this.setStatus({ state: 'connecting', since: Date.now(), output: [] });
-    const { target } = this.saved;
-    this.wire.log.event(this.source, 'connecting', maskUrl(formatTarget(target)));
-    try {
-      // The old process must let go of its ports and files first.
-      await this.closed;
-      const handshake = await this.open(attempt);
-      if (attempt !== this.attempt) return;
-      const { name = this.saved.name, protocolVersion } = handshake;
-      this.wire.log.event(this.source, 'connected', `${name}, protocol ${protocolVersion}`, handshake);
-      this.setStatus({ state: 'connected', handshake });
-      await Promise.all(LIST_NAMES.map((list) => this.refresh(list)));
-    } catch (error) {
-      if (attempt !== this.attempt) return;
-      const refusal = this.session?.channel instanceof HttpChannel ? this.session.channel.refusal : undefined;
-      this.fail(refusal ?? failureOf(error));
+    this.wire.log.event(this.source, 'connecting', maskUrl(formatTarget(this.saved.target)));
+    for (const wait of [...(isRestarting && this.saved.target.type === 'http' ? RETRY_MS : []), undefined]) {
+      try {
+        // The old process must let go of its ports and files first.
+        await this.closed;
+        return await this.begin(await this.open(attempt), attempt);
+      } catch (error) {
+        if (attempt !== this.attempt) return;
+        const failure = failureOf(error);
+        if (wait === undefined || !failure.isPassing) return this.fail(failure);
+        this.closeSession();
+        await sleep(wait);
+      }
     }
   }
 
@@ -115,82 +152,140 @@ export class Connection extends EventEmitter<ConnectionEvents> {
     return this.catalog[list].items.find((item) => item.key === key)?.raw;
   }
 
-  /** Reads a list again. Changes announced meanwhile cause one more read, however many they are. */
   refresh(name: ListName): Promise<void> {
-    const running = this.reading.get(name);
-    if (running) {
-      running.again = true;
-      return running.done;
-    }
-    const job = { again: true, done: Promise.resolve() };
-    this.reading.set(name, job);
-    job.done = (async () => {
-      while (job.again) {
-        job.again = false;
-        const { session, handshake } = this;
-        const isOffered = handshake?.capabilities[LISTS[name].capability] !== undefined;
-        const list = isOffered ? await readList(name, (method, params) => this.request(method, params)) : { items: [] };
-        if (!handshake || session !== this.session) continue;
-        this.catalog = { ...this.catalog, [name]: list };
-        this.emit('catalog');
-      }
-      this.reading.delete(name);
-    })();
-    return job.done;
+    return this.lists.refresh(name);
+  }
+
+  async refreshAll(): Promise<void> {
+    // Prompts have no part in a View, which is all that is looked at with no user.
+    await Promise.all(
+      LIST_NAMES.filter((name) => this.around.user || name !== 'prompts').map((name) => this.refresh(name)),
+    );
+  }
+
+  async subscribe(uri: string, isOn: boolean): Promise<void> {
+    if (!this.session || !this.handshake) throw new Error(`${this.saved.name} is not connected`);
+    await this.subscriptions.set(this.session, uri, isOn).finally(() => this.emit('status'));
+  }
+
+  /** Makes a running session follow options that have just changed. */
+  async apply(change: ServerOptions): Promise<void> {
+    this.emit('status');
+    if (this.status.state === 'disconnected') return;
+    if ('protocol' in change || 'withoutApps' in change) return this.connect();
+    if (this.handshake?.era !== 'legacy') return;
+    if (change.roots) await this.session?.client?.sendRootsListChanged();
+    if (change.logLevel) resultOf(await this.request('logging/setLevel', { level: change.logLevel }));
+  }
+
+  /** Does something with the sign-in that needs the network, whether or not there is a session. */
+  async withSignIn(use: (signIn: SignIn, http: HttpClient) => Promise<void>): Promise<void> {
+    const { target } = this.saved;
+    if (!this.signIn || target.type !== 'http') throw new Error('Only an HTTP server has a sign-in.');
+    const http = this.httpClient(target);
+    await use(this.signIn, http).finally(() => http.close());
+  }
+
+  private async begin(handshake: Handshake, attempt: number): Promise<void> {
+    const { session } = this;
+    if (attempt !== this.attempt || !session) return;
+    const { name = this.saved.name, protocolVersion, era, capabilities } = handshake;
+    this.wire.log.event(this.source, 'connected', `${name}, protocol ${protocolVersion}`, handshake);
+    const { logLevel: level, withoutApps } = this.options;
+    const isSwitched = this.comparison && this.comparison.withoutApps !== Boolean(withoutApps);
+    this.comparison = { withoutApps: Boolean(withoutApps), other: isSwitched ? this.catalog.tools.items : undefined };
+    this.setStatus({ state: 'connected', handshake });
+
+    this.subscriptions.renew(session);
+    if (level && era === 'legacy' && capabilities.logging) void this.request('logging/setLevel', { level });
+    await this.refreshAll();
+    this.settled = attempt;
+    if (isSwitched) this.emit('status');
+  }
+
+  private async read(name: ListName): Promise<void> {
+    const { session, handshake } = this;
+    const isOffered = handshake?.capabilities[LISTS[name].capability] !== undefined;
+    const list = isOffered ? await readList(name, (method, params) => this.request(method, params)) : { items: [] };
+    if (!handshake || session !== this.session) return;
+    this.catalog = { ...this.catalog, [name]: list };
+    this.emit('catalog');
   }
 
   private async open(attempt: number): Promise<Handshake> {
-    const target = this.saved.target.type === 'demo' ? this.demo : this.saved.target;
-    const start = (openChannel: (listener: ChannelListener) => Channel): Session => {
-      if (attempt !== this.attempt) throw new Error('A later attempt took over.');
+    const target = this.saved.target.type === 'demo' ? this.around.demo : this.saved.target;
+    if (!target || isMasked(target)) {
+      throw new ConnectionError({
+        title: 'Its saved secrets could not be read',
+        hint: `Unlock the keyring and start again, or edit the server and replace each ${MASK}.`,
+      });
+    }
+    const isCurrent = (): boolean => attempt === this.attempt;
+    const start: Opening['start'] = (openChannel) => {
+      if (!isCurrent()) throw new Error('A later attempt took over.');
       return this.startSession(openChannel);
     };
-    if (target.type === 'http') {
-      this.launch = undefined;
-      return start((listener) => new HttpChannel(target, this.wire, this.source, listener)).open('auto');
-    }
+    const opening = { wire: this.wire, source: this.source, start, isCurrent };
 
+    this.launch = undefined;
+    if (target.type === 'http') return openHttp(target, () => this.httpClient(target), opening);
     const launch = await prepareLaunch(target);
     this.launch = { executable: launch.executable, cwd: launch.cwd, env: maskSecrets(Object.entries(launch.env)) };
-    const openChannel = (listener: ChannelListener): Channel =>
-      new StdioChannel(launch, this.wire, this.source, listener);
-    const first = start(openChannel);
-    try {
-      return await first.open('auto');
-    } catch (error) {
-      // Some old servers die of a method that they do not know, which looks the same as failing to start.
-      if (first.hasSpoken || !(error instanceof ConnectionError) || attempt !== this.attempt) throw error;
-      this.wire.log.event(this.source, 'retrying', `${error.message}. Trying once more, without the version probe`);
-      await first.close();
-      return start(openChannel).open('legacy');
-    }
+    return openStdio(launch, opening);
+  }
+
+  private httpClient(target: HttpTarget): HttpClient {
+    const hasOwnCredentials = new Headers(target.headers).has('authorization');
+    return new HttpClient(
+      target,
+      this.wire.log,
+      this.source,
+      hasOwnCredentials ? undefined : this.signIn,
+      this.around.systemProxy,
+    );
   }
 
   private startSession(openChannel: (listener: ChannelListener) => Channel): Session {
-    const session: Session = new Session(openChannel, this.wire, {
+    const { user } = this.around;
+    const output = new StartupOutput();
+    const isCurrent = (): boolean => session === this.session;
+    const session: Session = new Session(openChannel, this.wire.clock, {
+      options: () => this.options,
+      isAttended: user !== undefined,
+      answer: answerer(() => this.saved, user, this.wire.clock),
       notified: (frame) => this.notified(frame),
-      printed: (text) => session === this.session && this.printed(text),
-      ended: (failure) => session === this.session && this.handshake && this.fail(failure),
+      printed: (text) =>
+        isCurrent() && this.status.state === 'connecting' && this.setStatus({ ...this.status, ...output.add(text) }),
+      ended: (failure) => isCurrent() && this.handshake && this.fail(failure),
+      // A server that loses each session before its lists are read would be tried for ever.
+      vanished: (failure) => isCurrent() && user && this.settled === this.attempt && void this.reconnect(failure),
     });
     return (this.session = session);
   }
 
-  private notified(frame: Frame): void {
-    const changed = /^notifications\/(\w+)\/list_changed$/.exec(frame.entry.method)?.[1];
-    if (changed && this.handshake) {
-      for (const name of LIST_NAMES) if (LISTS[name].capability === changed) void this.refresh(name);
-    }
-    this.emit('notification', frame);
+  private async reconnect(failure: Failure): Promise<void> {
+    this.wire.log.event(
+      this.source,
+      'reconnecting',
+      `${failure.title}. Connecting again. No call is repeated`,
+      failure,
+      'warning',
+    );
+    this.closeSession({ title: `${failure.title}. The request was not sent again.` });
+    const attempt = this.attempt + 1;
+    await this.connect(true);
+    if (attempt === this.attempt && this.handshake) this.emit('reconnected');
   }
 
-  private printed(text: string): void {
-    if (this.status.state !== 'connecting') return;
-    this.output = (this.output + text).slice(-OUTPUT_CHARACTERS);
-    const plain = stripVTControlCharacters(this.output);
-    const urls = plain.match(LOCAL_URL) ?? [];
-    const url = urls.find((each) => /\/mcp\b/.test(each)) ?? urls.at(-1) ?? this.status.printedUrl;
-    const printedUrl = url?.replace(/0\.0\.0\.0|\[::\]/, 'localhost');
-    this.setStatus({ ...this.status, output: plain.trimEnd().split(/\r?\n|\r/), printedUrl });
+  private notified(frame: Frame): void {
+    const { method } = frame.entry;
+    const changed = /^notifications\/(\w+)\/list_changed$/.exec(method)?.[1];
+    if (changed && this.handshake) {
+      for (const name of LIST_NAMES) if (LISTS[name].capability === changed) void this.refresh(name);
+    } else if (method === 'notifications/resources/updated') {
+      if (this.subscriptions.updated(stringAt(frame.value, 'params', 'uri') ?? '')) this.emit('status');
+    }
+    this.emit('notification', frame);
   }
 
   private fail(failure: Failure): void {
@@ -200,8 +295,9 @@ export class Connection extends EventEmitter<ConnectionEvents> {
   }
 
   private closeSession(reason?: Failure): void {
-    this.closed = Promise.all([this.closed, this.session?.close(reason)]).then(() => undefined);
+    const { session } = this;
     this.session = undefined;
+    this.closed = Promise.all([this.closed, session?.close(reason)]).then(() => undefined);
   }
 
   private setStatus(status: ConnectionStatus): void {

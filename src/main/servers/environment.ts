@@ -14,7 +14,7 @@ const OWN_VARIABLE =
 
 let searchPath: Promise<string> | undefined;
 
-function inheritedEnv(): Record<string, string> {
+export function inheritedEnv(): Record<string, string> {
   const kept = Object.entries(process.env).filter(([name]) => !OWN_VARIABLE.test(name) && !/^path$/i.test(name));
   return Object.fromEntries(kept) as Record<string, string>;
 }

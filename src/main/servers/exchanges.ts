@@ -11,17 +11,16 @@ import {
 import { z } from 'zod';
 import { at, isObject, type JsonObject, objectAt } from '../../shared/json';
 import type { Entry } from '../../shared/log/entry';
-import type { Failure } from '../../shared/servers';
+import type { Failure, TaskInfo } from '../../shared/servers';
 import { clip, formatDuration, messageOf } from '../../shared/text';
 import { type Clock, NEVER } from '../wire/clock';
 import { type Frame, idOf } from '../wire/frame';
-
-export const REQUEST_TIMEOUT_MS = 60_000;
 
 export interface Ask {
   cause?: Entry | undefined;
   signal?: AbortSignal;
   onProgress?: (params: JsonObject) => void;
+  onTask?: (task: TaskInfo) => void;
   /** Told the request's JSON-RPC id as it is sent. */
   onSent?: (id: string | number) => void;
   /** The tool being called, whose schema may ask for arguments to be copied into HTTP headers. */
@@ -71,10 +70,18 @@ export class Exchanges {
     return (this.transport = transport);
   }
 
-  async request(client: Client, method: string, params: JsonObject | undefined, ask: Ask): Promise<Outcome> {
+  async request(
+    client: Client,
+    method: string,
+    params: JsonObject | undefined,
+    ask: Ask,
+    timeoutMs: number,
+  ): Promise<Outcome> {
     const expiry = new AbortController();
-    const timer = this.clock.after(REQUEST_TIMEOUT_MS, () =>
-      expiry.abort(`No reply and no progress for ${formatDuration(REQUEST_TIMEOUT_MS)}`),
+    const timer = this.clock.after(timeoutMs, () =>
+      expiry.abort(
+        `No reply and no progress for ${formatDuration(timeoutMs)}, which is the timeout set for this server`,
+      ),
     );
     const exchange: Exchange = {
       ...ask,

@@ -3,8 +3,11 @@ import { messageOf } from '../../shared/text';
 
 /** An error that already says what happened in the user's terms. */
 export class ConnectionError extends Error {
-  constructor(readonly failure: Failure) {
-    super(failure.title);
+  constructor(
+    readonly failure: Failure,
+    options?: ErrorOptions,
+  ) {
+    super(failure.title, options);
   }
 }
 

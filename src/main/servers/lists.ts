@@ -1,4 +1,4 @@
-import { ResourceSchema, ResourceTemplateSchema, ToolSchema } from '@modelcontextprotocol/core';
+import { PromptSchema, ResourceSchema, ResourceTemplateSchema, ToolSchema } from '@modelcontextprotocol/core';
 import { at, type JsonObject, stringAt } from '../../shared/json';
 import { MAX_LIST_PAGES } from '../../shared/limits';
 import type { Catalog, Listed, ListName } from '../../shared/servers';
@@ -22,12 +22,13 @@ export const LISTS = {
     key: 'uriTemplate',
     schema: ResourceTemplateSchema,
   },
+  prompts: { capability: 'prompts', method: 'prompts/list', field: 'prompts', key: 'name', schema: PromptSchema },
 } as const;
 
 const METHOD_NOT_FOUND = -32601;
 
 export function emptyCatalog(): Catalog {
-  return { tools: { items: [] }, resources: { items: [] }, templates: { items: [] } };
+  return { tools: { items: [] }, resources: { items: [] }, templates: { items: [] }, prompts: { items: [] } };
 }
 
 /** Reads every page of a list. A malformed entry is kept and marked; after an error, so are the earlier pages. */
@@ -65,4 +66,29 @@ export async function readList(
     cursors.add(cursor);
   }
   return finish(`The list was cut off after ${MAX_LIST_PAGES} pages.`);
+}
+
+/** Reads lists again. Changes announced while one is being read cause one more read, however many they are. */
+export class ListRefresher {
+  private readonly reading = new Map<ListName, { again: boolean; done: Promise<void> }>();
+
+  constructor(private readonly read: (name: ListName) => Promise<void>) {}
+
+  refresh(name: ListName): Promise<void> {
+    const running = this.reading.get(name);
+    if (running) {
+      running.again = true;
+      return running.done;
+    }
+    const job = { again: true, done: Promise.resolve() };
+    this.reading.set(name, job);
+    job.done = (async () => {
+      while (job.again) {
+        job.again = false;
+        await this.read(name);
+      }
+      this.reading.delete(name);
+    })();
+    return job.done;
+  }
 }

@@ -1,23 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { z } from 'zod';
 import { sameJson } from '../../shared/json';
-import { type SavedServer, savedServerSchema, type StdioTarget, suggestName, type Target } from '../../shared/servers';
-import type { FileFormat } from '../storage/json-file';
+import { type SavedServer, type ServerOptions, suggestName, type Target } from '../../shared/servers';
 import type { Wire } from '../wire/wire';
 import { Connection } from './connection';
-
-export const SERVERS_FILE: FileFormat<{ servers: SavedServer[] }> = {
-  format: 1,
-  schema: z.object({ servers: z.array(savedServerSchema) }),
-  empty: { servers: [] },
-};
+import type { Surroundings } from './surroundings';
 
 interface RegistryEvents {
   /** A server was added, removed or edited. */
   saved: [];
   status: [connection: Connection];
   catalog: [connection: Connection];
+  reconnected: [connection: Connection];
 }
 
 /** Every server that the user has added. */
@@ -27,7 +21,7 @@ export class Registry extends EventEmitter<RegistryEvents> {
   constructor(
     saved: SavedServer[],
     private readonly wire: Wire,
-    private readonly demo: StdioTarget,
+    private readonly around: Surroundings,
   ) {
     super();
     for (const server of saved) this.track(server);
@@ -68,8 +62,20 @@ export class Registry extends EventEmitter<RegistryEvents> {
     return connection;
   }
 
+  /** An option that is set here no longer follows the command line. */
+  configure(id: string, change: ServerOptions): Promise<void> {
+    const connection = this.get(id);
+    connection.saved = { ...connection.saved, options: { ...connection.saved.options, ...change } };
+    connection.forThisRun = Object.fromEntries(
+      Object.entries(connection.forThisRun).filter(([name]) => !(name in change)),
+    );
+    this.emit('saved');
+    return connection.apply(change);
+  }
+
   async remove(id: string): Promise<void> {
     await this.get(id).disconnect();
+    this.get(id).signIn?.forget();
     this.connections.delete(id);
     this.emit('saved');
   }
@@ -79,7 +85,8 @@ export class Registry extends EventEmitter<RegistryEvents> {
   }
 
   private track(saved: SavedServer): Connection {
-    const connection = new Connection(saved, this.wire, this.demo);
+    const connection = new Connection(saved, this.wire, this.around);
+    connection.on('reconnected', () => this.emit('reconnected', connection));
     connection.on('status', () => this.emit('status', connection));
     connection.on('catalog', () => this.emit('catalog', connection));
     this.connections.set(saved.id, connection);

@@ -1,23 +1,32 @@
-import { Client } from '@modelcontextprotocol/client';
+import { Client, LOG_LEVEL_META_KEY } from '@modelcontextprotocol/client';
+import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import { APPS_CAPABILITY } from '../../shared/host/ui-meta';
-import { at, type JsonObject } from '../../shared/json';
-import type { Failure, Handshake } from '../../shared/servers';
+import { at, type JsonObject, objectAt } from '../../shared/json';
+import {
+  DEFAULT_TIMEOUT_MS,
+  type Failure,
+  type Handshake,
+  MODERN_VERSION,
+  type ServerOptions,
+} from '../../shared/servers';
 import { IDENTITY } from '../identity';
-import { NEVER } from '../wire/clock';
+import { type Clock, NEVER } from '../wire/clock';
 import type { Frame } from '../wire/frame';
-import type { Wire } from '../wire/wire';
+import { type Answerer, ANSWERING_CAPABILITIES } from './answers';
 import type { Channel, ChannelListener } from './channel';
 import { type Ask, Exchanges, type Outcome } from './exchanges';
 import { ConnectionError } from './failure';
-
+import { followUp } from './follow-up';
 /** How long the version probe may go unanswered before the older handshake is tried. */
 const PROBE_PATIENCE_MS = 2500;
 const UNSUPPORTED_VERSION = -32022;
 
-export interface SessionListener {
+export interface SessionOwner extends Pick<ChannelListener, 'printed' | 'ended' | 'vanished'> {
   notified(frame: Frame): void;
-  printed(text: string): void;
-  ended(failure: Failure): void;
+  options(): ServerOptions;
+  answer: Answerer;
+  /** Whether there is a user to answer the server's requests. */
+  isAttended: boolean;
 }
 
 /** One MCP conversation with one running server, from the handshake to the end. */
@@ -25,40 +34,50 @@ export class Session {
   readonly channel: Channel;
   /** Whether the server has sent any message at all. */
   hasSpoken = false;
+  client: Client | undefined;
   private readonly exchanges: Exchanges;
-  private client: Client | undefined;
+  private readonly over = new AbortController();
   private probeAnswer: Frame | undefined;
   private ending: Failure | undefined;
 
   constructor(
     openChannel: (listener: ChannelListener) => Channel,
-    private readonly wire: Wire,
-    listener: SessionListener,
+    private readonly clock: Clock,
+    private readonly owner: SessionOwner,
   ) {
-    this.exchanges = new Exchanges(wire.clock, (id, status) => this.channel.tap.pairing.giveUp('out', id, status));
+    this.exchanges = new Exchanges(clock, (id, status) => this.channel.tap.pairing.giveUp('out', id, status));
     this.channel = openChannel({
       causeOf: (id) => this.exchanges.causeOf(id),
       lost: (id, failure) => this.exchanges.fail(id, failure),
-      printed: listener.printed,
+      printed: owner.printed,
+      vanished: owner.vanished,
       received: (frame) => {
         this.hasSpoken = true;
         if (frame.entry.method === 'server/discover') this.probeAnswer = frame;
         this.exchanges.receive(frame);
-        if (frame.entry.kind === 'notification') listener.notified(frame);
+        if (frame.entry.kind === 'notification') owner.notified(frame);
       },
       ended: (failure) => {
-        listener.ended(failure);
+        owner.ended(failure);
         void this.close(failure);
       },
     });
   }
 
-  /** Settles on one protocol era. `legacy` sends no version probe. */
+  get ended(): AbortSignal {
+    return this.over.signal;
+  }
+
+  get isModern(): boolean {
+    return this.client?.getProtocolEra() === 'modern';
+  }
+
+  /** Settles on one protocol era. `legacy` sends no version probe. A pinned version wins over the mode. */
   async open(mode: 'auto' | 'legacy'): Promise<Handshake> {
     let gaveUpOnProbe = false;
-    const patience = this.wire.clock.after(PROBE_PATIENCE_MS, () => {
+    const patience = this.clock.after(PROBE_PATIENCE_MS, () => {
       const probe = this.channel.tap.pairing.pending('out').find(({ method }) => method === 'server/discover');
-      if (!probe?.id) return;
+      if (!probe?.id || this.owner.options().protocol) return;
       gaveUpOnProbe = true;
       this.exchanges.fail(JSON.parse(probe.id), { title: 'The version probe was not answered' });
     });
@@ -77,39 +96,63 @@ export class Session {
     }
   }
 
-  request(method: string, params: JsonObject | undefined, ask: Ask): Promise<Outcome> {
-    if (!this.client || this.ending) return Promise.resolve({ failure: this.ending?.title ?? 'Not connected yet' });
-    return this.exchanges.request(this.client, method, params, ask);
+  request(method: string, params: JsonObject | undefined, ask: Ask = {}): Promise<Outcome> {
+    return followUp(
+      { send: this.send, answer: this.owner.answer, clock: this.clock, ended: this.ended },
+      method,
+      params,
+      ask,
+    );
   }
 
   close(reason: Failure = { title: 'The server was disconnected' }): Promise<void> {
     this.ending ??= reason;
     const closed = this.channel.close();
     this.exchanges.failAll(reason.title);
+    this.over.abort(reason.title);
     return closed;
   }
 
+  private readonly send = (method: string, params: JsonObject | undefined, ask: Ask): Promise<Outcome> => {
+    const { client, ending } = this;
+    if (!client || ending) return Promise.resolve({ failure: ending?.title ?? 'Not connected yet' });
+    const { timeoutMs, logLevel } = this.owner.options();
+    // In the newer era a server logs only for a request that names a level.
+    const namesLevel = this.isModern && client.getServerCapabilities()?.logging;
+    const sent = namesLevel
+      ? { ...params, _meta: { [LOG_LEVEL_META_KEY]: logLevel ?? 'debug', ...objectAt(params, '_meta') } }
+      : params;
+    return this.exchanges.request(client, method, sent, ask, timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  };
+
   private async handshake(mode: 'auto' | 'legacy'): Promise<Handshake> {
+    const { protocol, withoutApps } = this.owner.options();
+    const isLegacyPin = protocol && protocol !== MODERN_VERSION;
     const client = new Client(IDENTITY, {
-      capabilities: APPS_CAPABILITY,
-      versionNegotiation: { mode, probe: { timeoutMs: NEVER } },
+      capabilities: { ...(!withoutApps && APPS_CAPABILITY), ...(this.owner.isAttended && ANSWERING_CAPABILITIES) },
+      extensions: [new TasksClientExtension()],
+      // The further rounds of a request are ours to send, so that each has its reply and its timeout.
+      inputRequired: { autoFulfill: false },
+      versionNegotiation: {
+        mode: isLegacyPin ? 'legacy' : protocol ? { pin: protocol } : mode,
+        probe: { timeoutMs: NEVER },
+      },
+      ...(isLegacyPin && { supportedProtocolVersions: [protocol] }),
     });
+    client.fallbackRequestHandler = ({ method, params }, { mcpReq }) =>
+      this.owner.answer(method, params, AbortSignal.any([mcpReq.signal, this.ended]));
     await client.connect(this.exchanges.attach(this.channel.transport()), { timeout: NEVER });
     this.client = client;
 
-    const capabilities = client.getServerCapabilities() ?? {};
-    const era = client.getProtocolEra() === 'modern' ? 'modern' : 'legacy';
-    const changes = {
-      ...(capabilities.tools?.listChanged && { toolsListChanged: true }),
-      ...(capabilities.resources?.listChanged && { resourcesListChanged: true }),
-      ...(capabilities.prompts?.listChanged && { promptsListChanged: true }),
-    };
-    if (era === 'modern' && Object.keys(changes).length > 0) {
-      // The newer era sends changes only to subscribers. A refusal is in the log.
-      client.listen(changes, { timeout: NEVER }).catch(() => undefined);
-    }
     const { name, version } = client.getServerVersion() ?? {};
-    const protocolVersion = client.getNegotiatedProtocolVersion() ?? '';
-    return { era, protocolVersion, name, version, capabilities, instructions: client.getInstructions() };
+    return {
+      era: this.isModern ? 'modern' : 'legacy',
+      transport: this.channel.name,
+      protocolVersion: client.getNegotiatedProtocolVersion() ?? '',
+      name,
+      version,
+      capabilities: client.getServerCapabilities() ?? {},
+      instructions: client.getInstructions(),
+    };
   }
 }

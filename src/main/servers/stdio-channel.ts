@@ -11,7 +11,7 @@ import { clip } from '../../shared/text';
 import type { Source } from '../log/log';
 import { Tap } from '../wire/tap';
 import type { Wire } from '../wire/wire';
-import { type Channel, type ChannelListener, refuseOversize } from './channel';
+import { type Channel, type ChannelListener, refuseOversize, tapTransport } from './channel';
 import { LineSplitter, type Oversize } from './lines';
 import { endProcessTree } from './process-tree';
 
@@ -22,6 +22,7 @@ const DRAIN_MS = 500;
 
 /** A server that we start, and talk to in lines on its stdin and stdout. */
 export class StdioChannel implements Channel {
+  readonly name = 'stdio';
   readonly tap: Tap;
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly lastWords = { stdout: [] as string[], stderr: [] as string[] };
@@ -57,16 +58,8 @@ export class StdioChannel implements Channel {
   }
 
   transport(): Transport {
-    const transport: Transport = {
-      start: async () => undefined,
-      send: async (message) => {
-        const cause = 'method' in message ? this.listener.causeOf(at(message, 'id')) : undefined;
-        this.tap.pass('out', JSON.stringify(message), { value: message, cause });
-      },
-      close: async () => transport.onclose?.(),
-    };
     // These two properties are how the SDK knows stdio.
-    return Object.assign(transport, { pid: this.child.pid, stderr: null });
+    return Object.assign(tapTransport(this.tap, this.listener), { pid: this.child.pid, stderr: null });
   }
 
   close(): Promise<void> {

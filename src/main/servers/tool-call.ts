@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { at, type JsonObject, numberAt, stringAt } from '../../shared/json';
 import type { CallInfo } from '../../shared/servers';
-import { describeError, type Frame } from '../wire/frame';
+import { describeError, type Frame, idOf } from '../wire/frame';
 import type { Connection } from './connection';
 import type { Outcome } from './exchanges';
 import { outputProblems, resultProblems } from './validation';
@@ -22,8 +22,11 @@ export class ToolCall extends EventEmitter<{ change: [] }> {
     readonly name: string,
     readonly tool: unknown,
     readonly args: JsonObject,
+    { meta, asTask }: { meta?: JsonObject; asTask?: boolean } = {},
   ) {
     super();
+    const support = connection.handshake?.era === 'legacy' ? at(tool, 'execution', 'taskSupport') : undefined;
+    const task = support === 'required' || (support === 'optional' && asTask) ? {} : undefined;
     this.info = {
       id: ++lastId,
       server: connection.saved.id,
@@ -35,12 +38,13 @@ export class ToolCall extends EventEmitter<{ change: [] }> {
     this.done = connection
       .request(
         'tools/call',
-        { name, arguments: args },
+        { name, arguments: args, ...(meta && { _meta: meta }), ...(task && { task }) },
         {
           tool,
           signal: this.cancellation.signal,
           onSent: (id) => (this.requestId ??= id),
           onProgress: (params) => this.progressed(params),
+          onTask: (state) => this.update({ task: state }),
         },
       )
       .then((outcome) => this.finish(outcome));
@@ -60,7 +64,8 @@ export class ToolCall extends EventEmitter<{ change: [] }> {
   private finish(outcome: Outcome): Outcome {
     const { reply, failure } = outcome;
     this.reply = reply;
-    const duration = reply?.entry.duration ?? Date.now() - this.info.started;
+    const isOneExchange = reply && !this.info.task && reply.entry.id === idOf(this.requestId);
+    const duration = (isOneExchange ? reply.entry.duration : null) ?? Date.now() - this.info.started;
     if (reply) {
       const isError = reply.entry.kind === 'error';
       this.update({

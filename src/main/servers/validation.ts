@@ -1,8 +1,8 @@
 // Checks what a server sent against the MCP schema. Nothing here changes or hides it.
-import { Validator } from '@cfworker/json-schema';
 import { CallToolResultSchema } from '@modelcontextprotocol/core';
 import type { z } from 'zod';
 import { at, isObject, objectAt } from '../../shared/json';
+import { breachesOf } from '../../shared/schema';
 import { messageOf } from '../../shared/text';
 import type { Frame } from '../wire/frame';
 
@@ -56,18 +56,7 @@ export function outputProblems(tool: unknown, result: unknown): string[] {
   if (result.structuredContent === undefined)
     return ['structuredContent: the tool has an outputSchema, but it is missing'];
   try {
-    const draft = String(schema.$schema).includes('draft-07') ? '7' : '2020-12';
-    const { errors } = new Validator(structuredClone(schema), draft, false).validate(result.structuredContent);
-    // The validator also reports each parent of a wrong value.
-    const leaves = errors.filter(
-      (error) => !errors.some((other) => other.keywordLocation.startsWith(`${error.keywordLocation}/`)),
-    );
-    return leaves
-      .slice(0, MAX_PROBLEMS)
-      .map(
-        ({ instanceLocation, error }) =>
-          `structuredContent${decodeURI(instanceLocation.slice(1)).replaceAll('/', '.')}: ${error}`,
-      );
+    return breachesOf(schema, result.structuredContent, 'structuredContent');
   } catch (error) {
     return [`outputSchema: it cannot be applied: ${messageOf(error)}`];
   }

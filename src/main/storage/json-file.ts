@@ -4,7 +4,9 @@ import { z } from 'zod';
 import { at } from '../../shared/json';
 import { messageOf } from '../../shared/text';
 
-export interface FileFormat<T> {
+const SAVE_DELAY_MS = 300;
+
+interface FileFormat<T> {
   format: number;
   schema: z.ZodType<T>;
   empty: T;
@@ -13,6 +15,7 @@ export interface FileFormat<T> {
 /** A versioned JSON file that only the user can read. It is replaced whole, so a crash cannot leave half of it. */
 export class JsonFile<T extends object> {
   value: T;
+  private timer: NodeJS.Timeout | undefined;
 
   /** @param warn told when the file cannot be used, and where it was put */
   constructor(
@@ -23,13 +26,28 @@ export class JsonFile<T extends object> {
     this.value = existsSync(path) ? this.load() : shape.empty;
   }
 
+  /** For a value that changes many times in a row, as under a drag. */
+  saveSoon(value: T): void {
+    this.value = value;
+    this.timer ??= setTimeout(() => this.flush(), SAVE_DELAY_MS);
+  }
+
+  flush(): void {
+    if (this.timer) this.save(this.value);
+  }
+
   /** The new value holds for this run even when it cannot be written. */
   save(value: T): void {
     this.value = value;
+    clearTimeout(this.timer);
+    this.timer = undefined;
     const draft = `${this.path}.${process.pid}.tmp`;
     try {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      writeFileSync(draft, `${JSON.stringify({ format: this.shape.format, ...value }, null, 2)}\n`, { mode: 0o600 });
+      writeFileSync(draft, `${JSON.stringify({ format: this.shape.format, ...value }, null, 2)}\n`, {
+        mode: 0o600,
+        flush: true,
+      });
       renameSync(draft, this.path);
     } catch (error) {
       this.warn(`${basename(this.path)} could not be saved: ${messageOf(error)}`);

@@ -3,7 +3,7 @@ import type { HostSettings } from '../../shared/host/settings';
 import { at } from '../../shared/json';
 import type { Doctor } from '../doctor/doctor';
 import type { Examination } from '../doctor/examination';
-import type { User } from '../host/ports';
+import type { HostUser } from '../host/ports';
 import { ViewTab } from '../host/view-tab';
 import type { Lens } from '../sandbox/lens';
 import { OffscreenSurface } from '../sandbox/offscreen-surface';
@@ -42,7 +42,7 @@ export function isDestructive(tool: unknown): boolean {
 export async function renderUnseen<T>(scene: Scene, use: (rendered: Rendered) => Promise<T>): Promise<T> {
   const { wire, doctor, connection, call, allowed } = scene;
   const withheld: string[] = [];
-  const nobody: User = {
+  const nobody: HostUser = {
     ask: async (question) => {
       if (question.kind !== 'call') return null;
       if (!isDestructive(connection.find('tools', question.tool)) || allowed.includes(question.tool)) return '';

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
 import { ICON, OUT } from '../paths';
+import type { Preferences } from './preferences';
 
-export function createAppWindow(): BrowserWindow {
+export function createAppWindow(preferences: Preferences): BrowserWindow {
+  const { maximized, ...bounds } = preferences.value.window ?? {};
   const window = new BrowserWindow({
     title: 'Viewfinder',
     icon: ICON,
     width: 1280,
     height: 800,
+    ...('x' in bounds && onScreen(bounds)),
     minWidth: 900,
     minHeight: 560,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181c' : '#ffffff',
@@ -18,6 +21,11 @@ export function createAppWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (maximized) window.maximize();
+  const remember = (): void =>
+    preferences.change({ window: { ...window.getNormalBounds(), maximized: window.isMaximized() } });
+  window.on('resize', remember).on('move', remember);
+
   const { webContents } = window;
   webContents.session.setSpellCheckerEnabled(false);
   webContents.session.setPermissionCheckHandler(() => false);
@@ -30,4 +38,12 @@ export function createAppWindow(): BrowserWindow {
   const developmentUrl = process.env.ELECTRON_RENDERER_URL;
   void (developmentUrl ? window.loadURL(developmentUrl) : window.loadFile(join(OUT, 'renderer/index.html')));
   return window;
+}
+
+/** The screen that the window was on may be gone, or smaller now. */
+function onScreen(bounds: Rectangle): Rectangle {
+  const area = screen.getDisplayMatching(bounds).workArea;
+  const [width, height] = [Math.min(bounds.width, area.width), Math.min(bounds.height, area.height)];
+  const x = Math.max(area.x, Math.min(bounds.x, area.x + area.width - width));
+  return { x, y: Math.max(area.y, Math.min(bounds.y, area.y + area.height - height)), width, height };
 }

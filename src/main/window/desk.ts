@@ -2,15 +2,16 @@ import { EventEmitter } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, shell } from 'electron';
-import type { Question } from '../../shared/host/tabs';
 import type { AppState, Notice } from '../../shared/ipc';
-import type { User } from '../host/ports';
+import type { Question } from '../../shared/questions';
+import type { HostUser } from '../host/ports';
 
-/** How many questions of a kind one View may have waiting. More are refused unasked. */
-const MAX_WAITING: Record<Question['kind'], number> = { call: 20, permission: 3, link: 1, download: 1, sampling: 1 };
+/** How many questions of a kind one View may have waiting, and one server. More are refused unasked. */
+const MAX_OF_VIEW: Partial<Record<Question['kind'], number>> = { call: 20, permission: 3 };
+const MAX_OF_SERVER = 20;
 
 /** Everything that is put to the user: questions, notices and the system's dialogs. */
-export class Desk extends EventEmitter<{ change: [] }> implements User {
+export class Desk extends EventEmitter<{ change: [] }> implements HostUser {
   notices: Notice[] = [];
   private readonly waiting = new Map<number, { question: Question; settle(answer: string | null): void }>();
   private lastId = 0;
@@ -26,7 +27,8 @@ export class Desk extends EventEmitter<{ change: [] }> implements User {
 
   ask(question: Question, signal?: AbortSignal): Promise<string | null> {
     const alike = this.questions.filter(({ kind, from }) => kind === question.kind && from === question.from);
-    if (signal?.aborted || alike.length >= MAX_WAITING[question.kind]) return Promise.resolve(null);
+    const most = question.byServer ? MAX_OF_SERVER : (MAX_OF_VIEW[question.kind] ?? 1);
+    if (signal?.aborted || alike.length >= most) return Promise.resolve(null);
     const id = ++this.lastId;
     return new Promise((settle) => {
       this.waiting.set(id, { question, settle });

@@ -1,11 +1,12 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
+import type { Action, PlainDialog } from '../../shared/ipc';
 import type { Workbench } from './workbench';
 
 const ZOOM_STEP = 0.5;
 
 export function installMenu(workbench: Workbench): void {
-  const { window, preferences, stage, debug, recordings, engine } = workbench;
-  const showDialog = (dialog: 'runs' | 'export' | 'compose') => () => workbench.show({ on: 'dialog', dialog });
+  const { window, preferences, stage, debug, recordings, engine, calls } = workbench;
+  const showDialog = (dialog: PlainDialog) => () => workbench.show({ on: 'dialog', dialog });
   // The zoom roles would act on the View when it has the focus, and not on the window.
   const zoom = (label: string, accelerator: string, next: (level: number) => number): MenuItemConstructorOptions => ({
     label,
@@ -25,6 +26,7 @@ export function installMenu(workbench: Workbench): void {
       {
         label: '&File',
         submenu: [
+          { label: 'Add a Server…', accelerator: 'CmdOrCtrl+N', click: () => workbench.show({ on: 'connect' }) },
           { label: 'Import Servers…', click: () => workbench.show({ on: 'import' }) },
           { type: 'separator' },
           { label: 'Open Recording…', accelerator: 'CmdOrCtrl+O', click: () => void recordings.open() },
@@ -36,8 +38,18 @@ export function installMenu(workbench: Workbench): void {
       },
       { role: 'editMenu' },
       {
+        label: '&Server',
+        submenu: [
+          { label: 'Repeat the Last Call', accelerator: 'F5', click: () => calls.repeatLast() },
+          { label: 'Restart', accelerator: 'CmdOrCtrl+Shift+R', click: () => workbench.show({ on: 'restart' }) },
+          { label: 'Watch Files…', click: showDialog('watch') },
+        ],
+      },
+      {
         label: '&View',
         submenu: [
+          { label: 'Command Palette…', accelerator: 'CmdOrCtrl+K', click: showDialog('palette') },
+          { type: 'separator' },
           {
             label: 'Reload the View',
             accelerator: 'CmdOrCtrl+R',
@@ -79,6 +91,21 @@ export function installMenu(workbench: Workbench): void {
           { label: 'Compose a Message…', accelerator: 'CmdOrCtrl+Shift+M', click: showDialog('compose') },
         ],
       },
+      {
+        label: '&Help',
+        submenu: [{ label: 'Keyboard Shortcuts', accelerator: 'CmdOrCtrl+/', click: showDialog('shortcuts') }],
+      },
     ]),
   );
+}
+
+/** Our own items of the menu, which are also those of the palette and the list of shortcuts. */
+export function menuActions(menu = Menu.getApplicationMenu(), group = ''): (Action & { run(): void })[] {
+  return (menu?.items ?? []).flatMap((item) => {
+    const label = item.label.replace('&', '');
+    if (item.role || item.type === 'separator') return [];
+    if (item.submenu) return menuActions(item.submenu, label);
+    const keys = item.accelerator?.replace('CmdOrCtrl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl');
+    return [{ id: `${group}: ${label}`, group, label, keys, run: () => void item.click() }];
+  });
 }

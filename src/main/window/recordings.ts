@@ -31,6 +31,7 @@ export class Recordings extends EventEmitter<{ change: []; opened: [run: RunInfo
     };
     remember();
     registry.on('saved', remember);
+    registry.on('status', ({ signIn }) => signIn?.secretValues.forEach((secret) => this.secrets.add(secret)));
     store.on('news', (news) => {
       if (news.type === 'progress' && this.transfer) this.report({ ...this.transfer, fraction: news.fraction });
     });

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { BrowserWindow, Rectangle, WebContents } from 'electron';
 import type { Size } from '../../shared/host/context';
+import { viewLinkOf } from '../../shared/host/ui-meta';
 import type { HostServices } from '../host/ports';
 import type { Tab } from '../host/tab';
 import { ViewTab } from '../host/view-tab';
@@ -69,6 +70,7 @@ export class Stage extends EventEmitter<StageEvents> {
 
   /** Shows a call in its tool's tab, which keeps the user's policy edits from one call to the next. */
   show(connection: Connection, call: ToolCall): void {
+    if (!viewLinkOf(call.tool)) return;
     let tab = this.liveTabs.find((each) => each.connection === connection && each.title === call.name);
     if (!tab) {
       const { key } = connection.saved;

@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import type { BrowserWindow } from 'electron';
 import type { Size } from '../../shared/host/context';
 import type { HostSettings } from '../../shared/host/settings';
-import { viewLinkOf } from '../../shared/host/ui-meta';
 import type { Focus } from '../../shared/ipc';
-import { objectAt, parseObject, sameJson, stringAt } from '../../shared/json';
+import { objectAt, sameJson } from '../../shared/json';
 import type { WindowInvocation } from '../cli/arguments';
 import { Doctor } from '../doctor/doctor';
 import { Engine } from '../engine';
@@ -12,16 +11,20 @@ import { contextProblems } from '../host/context-check';
 import { ViewTab } from '../host/view-tab';
 import { DEMO_SERVER, LOG_WORKER } from '../paths';
 import type { Connection } from '../servers/connection';
-import { Registry, SERVERS_FILE } from '../servers/registry';
-import { ToolCall } from '../servers/tool-call';
-import { JsonFile } from '../storage/json-file';
+import { EditLoops } from '../servers/edit-loop/edit-loops';
+import { Registry } from '../servers/registry';
+import { CallBook } from '../storage/call-book';
+import { SavedServers } from '../storage/saved-servers';
+import { Vault } from '../storage/vault';
 import { createAppWindow } from './app-window';
+import { Calls } from './calls';
 import { Debugger } from './debugger';
 import { Desk } from './desk';
 import { Preferences } from './preferences';
 import { Publisher } from './publisher';
 import { Recordings } from './recordings';
 import { Stage } from './stage';
+import { keyring, systemProxy } from './system';
 
 /** How long a View gets for a stage before it is called failed. It may still recover. */
 export const STAGE_TIMEOUT_MS = 5000;
@@ -40,8 +43,9 @@ export class Workbench {
   readonly debug: Debugger;
   readonly recordings: Recordings;
   readonly publisher: Publisher;
-  /** The latest call of each tool of each server. */
-  private readonly calls = new Map<string, ToolCall>();
+  readonly calls: Calls;
+  readonly book: CallBook;
+  private readonly loops: EditLoops;
   private focus: Focus | null = null;
   /** A command line whose config had variables to ask for. */
   private awaitingImport: WindowInvocation | undefined;
@@ -49,14 +53,21 @@ export class Workbench {
 
   constructor(home: string) {
     const warn = (message: string): void => this.desk.tell('error', message);
-    const serversFile = new JsonFile(join(home, 'servers.json'), SERVERS_FILE, warn);
+    const vault = new Vault(join(home, 'secrets.json'), keyring, (tone, message) => this.desk.tell(tone, message));
+    const savedServers = new SavedServers(join(home, 'servers.json'), vault, warn);
+    this.book = new CallBook(join(home, 'calls.json'), warn);
     const preferences = (this.preferences = new Preferences(join(home, 'settings.json'), warn));
     const engine = (this.engine = new Engine(LOG_WORKER, {
       folder: join(home, 'runs'),
       capBytes: preferences.value.diskCapBytes,
     }));
-    const registry = (this.registry = new Registry(serversFile.value.servers, engine, DEMO_SERVER));
-    this.window = createAppWindow();
+    const registry = (this.registry = new Registry(savedServers.all, engine, {
+      demo: DEMO_SERVER,
+      user: this.desk,
+      secrets: vault,
+      systemProxy,
+    }));
+    this.window = createAppWindow(preferences);
     const { log, clock, interceptor } = engine;
     const stage = (this.stage = new Stage(this.window, {
       log,
@@ -71,13 +82,18 @@ export class Workbench {
       { timeoutMs: STAGE_TIMEOUT_MS, interactive: true },
       () => registry.all,
     ));
+    const calls = (this.calls = new Calls(stage, this.book, this.desk));
+    const loops = (this.loops = new EditLoops(registry, log));
     this.debug = new Debugger(interceptor, registry, stage, preferences);
     this.recordings = new Recordings(engine.store, registry, this.desk, this.window);
 
     const publisher = (this.publisher = new Publisher(this.window.webContents, {
       servers: () => registry.all.map(({ info }) => info),
       catalogs: () => Object.fromEntries(registry.all.map(({ saved, catalog }) => [saved.id, catalog])),
-      calls: () => [...this.calls.values()].map(({ info }) => info),
+      calls: () => calls.all.map(({ info }) => info),
+      keptCalls: () => Object.fromEntries(registry.all.map(({ saved }) => [saved.id, this.book.of(saved.key)])),
+      loops: () => loops.statuses,
+      secretsExposed: () => vault.isExposed,
       stage: () => ({
         tabs: stage.tabs.map((tab) => ({
           ...tab.info,
@@ -100,10 +116,14 @@ export class Workbench {
     }));
 
     registry.on('saved', () => {
-      serversFile.save({ servers: registry.all.map(({ saved }) => saved) });
-      publisher.touch('servers', 'catalogs', 'problems');
+      savedServers.save(registry.all.map(({ saved }) => saved));
+      publisher.touch('servers', 'catalogs', 'problems', 'secretsExposed');
     });
-    registry.on('status', () => publisher.touch('servers'));
+    registry.on('status', () => publisher.touch('servers', 'secretsExposed'));
+    registry.on('reconnected', (connection) => calls.reloadViews(connection));
+    loops.on('change', () => publisher.touch('loops')).on('restarted', (connection) => calls.follow(connection));
+    calls.on('change', () => publisher.touch('calls'));
+    this.book.on('change', () => publisher.touch('keptCalls'));
     registry.on('catalog', () => publisher.touch('catalogs', 'problems'));
     doctor.on('change', () => publisher.touch('stage', 'problems'));
     stage.on('tab', (tab) => doctor.watch(tab));
@@ -125,7 +145,7 @@ export class Workbench {
 
   /** Does what the command line asks. */
   async obey(invocation: WindowInvocation): Promise<void> {
-    const { target, name, unresolved, call, args, breaks = [], recording } = invocation;
+    const { target, name, unresolved, call, args, breaks = [], recording, protocol, watch } = invocation;
     for (const method of breaks) this.debug.breakOn(method);
     if (recording) await this.recordings.open(recording);
     if (unresolved) {
@@ -136,53 +156,49 @@ export class Workbench {
     const connection = this.registry.add(target, name);
     const server = connection.saved.id;
     this.show({ on: 'server', server });
+    connection.forThisRun = {
+      ...(protocol && { protocol }),
+      ...(watch && { watch }),
+      ...(watch && call !== undefined && { repeat: [call] }),
+    };
+    const request = call === undefined ? undefined : { tool: call, args: args ?? '{}' };
+    if (request) this.calls.intend(connection, request);
     await connection.connect();
-    if (call === undefined || !connection.handshake) return;
-    if (!connection.find('tools', call)) {
-      const names = connection.catalog.tools.items.slice(0, 20).map(({ key }) => key);
-      return this.desk.tell(
-        'error',
-        `${connection.saved.name} has no tool "${call}". Its tools: ${names.join(', ') || 'none'}.`,
-      );
-    }
-    this.show({ on: 'server', server, tool: call, args });
-    this.runTool(connection, call, args ?? '');
+    if (!request || !connection.handshake) return;
+    if (connection.find('tools', request.tool)) this.show({ on: 'server', server, tool: call, args });
+    this.calls.run(connection, request);
   }
 
   /** Goes on with the command line, once the server that it named has been imported. */
   resumeWith(path: string, server: string, imported: Connection): void {
-    const { unresolved, call, args } = this.awaitingImport ?? {};
+    const { unresolved, call, args, protocol, watch } = this.awaitingImport ?? {};
     if (unresolved?.path !== path || unresolved.server !== server) return;
     this.awaitingImport = undefined;
-    void this.obey({ form: 'window', target: imported.saved.target, name: imported.saved.name, call, args });
-  }
-
-  runTool(connection: Connection, key: string, args: string): void {
-    const tool = connection.find('tools', key);
-    const call = new ToolCall(connection, stringAt(tool, 'name') ?? key, tool, parseObject(args, 'The arguments'));
-    this.calls.set(JSON.stringify([connection.saved.id, call.name]), call);
-    call.on('change', () => this.publisher.touch('calls'));
-    this.publisher.touch('calls');
-    if (viewLinkOf(tool)) this.stage.show(connection, call);
-  }
-
-  findCall(id: number): ToolCall | undefined {
-    return [...this.calls.values()].find(({ info }) => info.id === id);
+    void this.obey({
+      form: 'window',
+      target: imported.saved.target,
+      name: imported.saved.name,
+      call,
+      args,
+      protocol,
+      watch,
+    });
   }
 
   async removeServer(connection: Connection): Promise<void> {
     await this.stage.closeAll(this.stage.liveTabs.filter((tab) => tab.connection === connection));
     await this.registry.remove(connection.saved.id);
-    for (const [key, { info }] of this.calls) if (info.server === connection.saved.id) this.calls.delete(key);
-    this.publisher.touch('calls');
+    this.calls.forget(connection);
   }
 
   async shutDown(): Promise<void> {
     this.preferences.flush();
+    this.book.flush();
     this.engine.interceptor.setRules([]);
     this.engine.interceptor.resume();
     await this.engine.clock.within(CLOSE_VIEWS_MS, this.stage.closeAll());
     await this.registry.disconnectAll();
+    await this.loops.settled();
     await this.engine.store.close();
   }
 
@@ -201,6 +217,7 @@ export class Workbench {
   }
 
   private applyHostSettings(before: HostSettings): void {
+    if (before === this.preferences.host) return this.publisher.touch('host');
     const { disabled, opaqueOrigin } = this.preferences.host;
     // A View learns its capabilities and its origin only as it loads.
     const needsReload = !sameJson(before.disabled, disabled) || before.opaqueOrigin !== opaqueOrigin;

@@ -18,6 +18,15 @@ interface Waiting {
 export class Clock {
   private readonly waiting = new Set<Waiting>();
   private pauses = 0;
+  private readonly children = new Set<Clock>();
+
+  /** A clock that stands still with this one, and can also be paused by itself. */
+  child(): Clock {
+    const child = new Clock();
+    this.children.add(child);
+    child.pauses = this.pauses;
+    return child;
+  }
 
   after(ms: number, action: () => void): Timer {
     const cancel = (): void => {
@@ -42,8 +51,18 @@ export class Clock {
     return { cancel, restart };
   }
 
-  sleep(ms: number): Promise<void> {
-    return new Promise((resolve) => this.after(ms, resolve));
+  /** @param signal ends the sleep early */
+  sleep(ms: number, signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        timer.cancel();
+        signal?.removeEventListener('abort', wake);
+        resolve();
+      };
+      const timer = this.after(ms, wake);
+      signal?.addEventListener('abort', wake);
+      if (signal?.aborted) wake();
+    });
   }
 
   /** The promise's value, or undefined once the time is up. */
@@ -59,15 +78,27 @@ export class Clock {
 
   /** Stops every timer until the returned function is called, once. Pauses may overlap. */
   pause(): () => void {
-    if (this.pauses++ === 0) {
-      for (const timer of this.waiting) {
-        clearTimeout(timer.handle);
-        timer.remaining -= performance.now() - timer.since;
-      }
+    this.stop();
+    return () => this.start();
+  }
+
+  /** Stands still until a promise settles. */
+  async pausedFor<T>(promise: Promise<T>): Promise<T> {
+    return promise.finally(this.pause());
+  }
+
+  private stop(): void {
+    for (const child of this.children) child.stop();
+    if (this.pauses++ > 0) return;
+    for (const timer of this.waiting) {
+      clearTimeout(timer.handle);
+      timer.remaining -= performance.now() - timer.since;
     }
-    return () => {
-      if (--this.pauses === 0) this.waiting.forEach(run);
-    };
+  }
+
+  private start(): void {
+    for (const child of this.children) child.start();
+    if (--this.pauses === 0) this.waiting.forEach(run);
   }
 }
 

@@ -1,5 +1,6 @@
 import { Trash } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { toggled } from '../../shared/collections';
 import { CAPABILITIES, CAPABILITY_METHODS, type HostSettings } from '../../shared/host/settings';
 import { Button, Check, Field, IconButton, Section } from '../controls/basics';
 import { CommitInput } from '../controls/commit-input';
@@ -53,9 +54,7 @@ export function BehaviourPanel(): ReactNode {
               label={name}
               title={CAPABILITY_METHODS[name].join(', ')}
               checked={!disabled.includes(name)}
-              onChange={(on) =>
-                changeHost({ disabled: on ? disabled.filter((each) => each !== name) : [...disabled, name] })
-              }
+              onChange={(on) => changeHost({ disabled: toggled(disabled, name, !on) })}
             />
           ))}
         </div>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { toggledAmong } from '../../shared/collections';
 import { DISPLAY_MODES, insetsOf, offeredModes, SIDES } from '../../shared/host/context';
 import { STYLE_VARIABLES } from '../../shared/host/styles';
 import { at, type JsonObject, stringAt } from '../../shared/json';
@@ -74,12 +75,7 @@ export function ContextForm({ context }: { context: JsonObject }): ReactNode {
                 key={mode}
                 label={mode}
                 checked={modes.includes(mode)}
-                onChange={(on) =>
-                  set(
-                    ['availableDisplayModes'],
-                    DISPLAY_MODES.filter((each) => (each === mode ? on : modes.includes(each))),
-                  )
-                }
+                onChange={(on) => set(['availableDisplayModes'], toggledAmong(DISPLAY_MODES, modes, mode, on))}
               />
             ))}
           </div>

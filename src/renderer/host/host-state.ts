@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { HostSettings } from '../../shared/host/settings';
 import type { TabInfo } from '../../shared/host/tabs';
 import { isObject, type JsonObject } from '../../shared/json';
@@ -6,7 +7,7 @@ import { act, ask, showError, useApp } from '../state';
 
 export type SidePanel = 'context' | 'host' | 'csp' | 'model' | 'tools';
 
-export const useSidePanel = create<{ panel?: SidePanel }>(() => ({}));
+export const useSidePanel = create(persist<{ panel?: SidePanel }>(() => ({}), { name: 'side-panel', version: 1 }));
 
 /** An edit of the context that was not sent, because something is wrong with it. */
 export const useRejectedContext = create<{ rejected?: { context: JsonObject; problems: string[] } }>(() => ({}));

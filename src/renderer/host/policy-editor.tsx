@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { toggledAmong } from '../../shared/collections';
 import {
   buildHeader,
   DOMAIN_FIELDS,
@@ -11,10 +12,6 @@ import {
 } from '../../shared/host/csp';
 import { Button, Check, Field } from '../controls/basics';
 import { JudgedEntries } from '../inspector/ui-meta';
-
-function toggled<T>(all: readonly T[], chosen: T[], item: T, on: boolean): T[] {
-  return all.filter((each) => (each === item ? on : chosen.includes(each)));
-}
 
 export function PolicyEditor({ edit, onApply }: { edit: PolicyEdit; onApply(edit: PolicyEdit): void }): ReactNode {
   const [draft, setDraft] = useState(edit);
@@ -63,7 +60,7 @@ export function PolicyEditor({ edit, onApply }: { edit: PolicyEdit; onApply(edit
             key={name}
             label={name}
             checked={permissions.includes(name)}
-            onChange={(on) => setDraft({ ...draft, permissions: toggled(PERMISSIONS, permissions, name, on) })}
+            onChange={(on) => setDraft({ ...draft, permissions: toggledAmong(PERMISSIONS, permissions, name, on) })}
           />
         ))}
       </div>
@@ -74,7 +71,7 @@ export function PolicyEditor({ edit, onApply }: { edit: PolicyEdit; onApply(edit
             key={flag}
             label={flag}
             checked={sandbox.includes(flag)}
-            onChange={(on) => setDraft({ ...draft, sandbox: toggled(SANDBOX_FLAGS, sandbox, flag, on) })}
+            onChange={(on) => setDraft({ ...draft, sandbox: toggledAmong(SANDBOX_FLAGS, sandbox, flag, on) })}
           />
         ))}
       </div>

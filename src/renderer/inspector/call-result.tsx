@@ -37,13 +37,20 @@ export function CallResult({ call }: { call: CallInfo }): ReactNode {
   return (
     <Section title="Result" note={note} open>
       <div className="stack" role="region" aria-label="Result">
+        {call.task && (
+          <p className="row">
+            <Badge tone="info">task</Badge>
+            <code className="clip grow">{call.task.id}</code>
+            {status === 'running' && call.task.status}
+          </p>
+        )}
         {status === 'running' && (
           <>
             <progress aria-label="Progress" value={progress?.total ? progress.progress / progress.total : undefined} />
             <p className="quiet">
               {progress
                 ? `${progress.progress} of ${progress.total ?? '?'} ${progress.message ?? ''}`
-                : 'Waiting for the server…'}
+                : (call.task?.message ?? 'Waiting for the server…')}
             </p>
           </>
         )}

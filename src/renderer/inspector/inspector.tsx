@@ -5,10 +5,11 @@ import { useSelection } from '../selection';
 import { ConnectionStatus } from '../servers/connection-status';
 import { ServerPage } from '../servers/server-page';
 import { useApp } from '../state';
-import './inspector.css';
+import { PromptPage } from './prompt-page';
 import { ResourcePage } from './resource-page';
 import { TemplatePage } from './template-page';
 import { ToolPage } from './tool-page';
+import './inspector.css';
 
 /** The page for whatever is selected in the sidebar. */
 export function Inspector({ server }: { server: ServerInfo }): ReactNode {
@@ -25,9 +26,10 @@ export function Inspector({ server }: { server: ServerInfo }): ReactNode {
         <h2 className="clip">{selected?.key ?? server.name}</h2>
       </div>
       <ConnectionStatus server={server} />
-      {!selected && <ServerPage server={server} />}
+      {!selected && <ServerPage key={key} server={server} />}
       {selected?.list === 'resources' && <ResourcePage key={key} server={server} uri={selected.key} listed={item} />}
       {selected?.list === 'templates' && item && <TemplatePage key={key} server={server} template={item} />}
+      {selected?.list === 'prompts' && item && <PromptPage key={key} server={server} prompt={item} />}
       {selected && selected.list !== 'resources' && !item && server.status.state === 'connected' && (
         <Empty>
           <p>The server does not list this now.</p>

@@ -1,13 +1,13 @@
-import { RotateCw } from 'lucide-react';
+import { Bell, BellOff, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { resourceUiOf } from '../../shared/host/ui-meta';
-import { at, parseExact, stringAt, tryParse } from '../../shared/json';
+import { at, numberAt, parseExact, stringAt, tryParse } from '../../shared/json';
 import type { Listed, ResourceContent, ServerInfo } from '../../shared/servers';
-import { formatBytes } from '../../shared/text';
+import { formatBytes, plural } from '../../shared/text';
 import { Button, Callout, Facts, Problems, Section } from '../controls/basics';
 import { Editor } from '../controls/editor';
 import { JsonTree } from '../controls/json-tree';
-import { useAnswer } from '../state';
+import { act, useAnswer } from '../state';
 import { mediaOf } from './content-blocks';
 import { UiMeta } from './ui-meta';
 
@@ -44,7 +44,13 @@ export function ResourceContents({
 }): ReactNode {
   const [reads, setReads] = useState(0);
   const isConnected = server.status.state === 'connected';
-  const { value, error } = useAnswer('resource.read', { server: server.id, uri }, `${reads} ${isConnected}`);
+  const updates = numberAt(server.subscriptions, uri);
+  const canSubscribe = at(server.status, 'handshake', 'capabilities', 'resources', 'subscribe') === true;
+  const { value, error } = useAnswer(
+    'resource.read',
+    { server: server.id, uri },
+    `${reads} ${updates ?? 0} ${isConnected}`,
+  );
   return (
     <>
       <div className="stack padded read">
@@ -56,10 +62,19 @@ export function ResourceContents({
         {!value && !error && <p className="quiet">Reading…</p>}
         {value?.contents.length === 0 && <p className="quiet">The read gave no contents.</p>}
         <Problems title="The read is malformed" problems={value?.problems ?? []} />
-        <div>
+        <div className="row wrap">
           <Button icon={RotateCw} disabled={!isConnected} onClick={() => setReads(reads + 1)}>
             Read again
           </Button>
+          {canSubscribe && (
+            <Button
+              icon={updates === undefined ? Bell : BellOff}
+              onClick={() => act('resource.subscribe', { server: server.id, uri, on: updates === undefined })}
+            >
+              {updates === undefined ? 'Subscribe' : 'Unsubscribe'}
+            </Button>
+          )}
+          {updates !== undefined && <span className="quiet">{plural(updates, 'update')}</span>}
         </div>
       </div>
       {value?.contents.map((content, index) => (

@@ -1,27 +1,38 @@
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { at, stringAt } from '../../shared/json';
 import type { Listed, ServerInfo } from '../../shared/servers';
-import { Button, Field, Problems, Section } from '../controls/basics';
+import { Button, Callout, Problems, Section } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
+import { ask, showError, useAnswer } from '../state';
+import { CompletedField } from './completed-field';
 import { ResourceContents } from './resource-page';
 
 export function TemplatePage({ server, template }: { server: ServerInfo; template: Listed }): ReactNode {
-  const [typed, setTyped] = useState(template.key);
+  const [values, setValues] = useState<Record<string, string>>({});
+  const { value: blank, error } = useAnswer('resource.expand', { template: template.key, values: {} });
   const [uri, setUri] = useState<string>();
   const read = (event: FormEvent): void => {
     event.preventDefault();
-    setUri(typed);
+    ask('resource.expand', { template: template.key, values }).then((expanded) => setUri(expanded.uri), showError);
   };
   return (
     <div className="scroll">
       <form className="stack padded" onSubmit={read}>
         <Problems title="This template is malformed" problems={template.problems} />
         <p className="prose">{stringAt(template.raw, 'description') ?? stringAt(template.raw, 'name')}</p>
-        <Field tall label="URI, with the parts in braces filled in">
-          <input className="mono" value={typed} onChange={(event) => setTyped(event.target.value)} />
-        </Field>
+        {error && <Callout tone="error" title={error} />}
+        {blank?.variables.map((name) => (
+          <CompletedField
+            key={name}
+            server={server}
+            reference={{ type: 'ref/resource', uri: template.key }}
+            name={name}
+            values={values}
+            onChange={setValues}
+          />
+        ))}
         <div>
-          <Button type="submit" primary disabled={/\{.*\}/.test(typed)}>
+          <Button type="submit" primary disabled={!blank}>
             Read
           </Button>
         </div>

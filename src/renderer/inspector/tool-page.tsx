@@ -1,17 +1,20 @@
 import { Play, Square } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { CallRequest } from '../../shared/calls';
+import { toggled } from '../../shared/collections';
 import { entrypointsOf, viewLinkOf } from '../../shared/host/ui-meta';
-import { at, objectAt, parseObject, pretty, stringAt } from '../../shared/json';
-import { sampleArguments } from '../../shared/sample-arguments';
+import { at, objectAt, pretty, stringAt } from '../../shared/json';
+import { initialValueOf } from '../../shared/schema';
 import type { Listed, ServerInfo } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
-import { Button, Problems, Section } from '../controls/basics';
-import { Editor } from '../controls/editor';
+import { Button, Check, Problems, Section } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
 import { draftKey, select, setDraft, useSelection } from '../selection';
 import { ConnectionStatus } from '../servers/connection-status';
 import { ItemBadges } from '../servers/item-badges';
-import { act, useApp } from '../state';
+import { act, ask, useApp } from '../state';
+import { Arguments } from './arguments';
+import { CallMenus } from './call-menus';
 import { CallResult } from './call-result';
 
 const PARTS = {
@@ -24,25 +27,33 @@ const PARTS = {
 export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed }): ReactNode {
   const { key, raw, problems } = tool;
   const schema = objectAt(raw, 'inputSchema');
-  const draft = useSelection(({ drafts }) => drafts[draftKey(server.id, key)]) ?? pretty(sampleArguments(schema).args);
+  const blank = useMemo((): CallRequest => ({ tool: key, args: pretty(initialValueOf(schema)) }), [key, schema]);
+  const draft = useSelection(({ drafts }) => drafts[draftKey(server.id, key)]) ?? blank;
+  // An editor can report twice before React has drawn once.
+  const latest = (): CallRequest => useSelection.getState().drafts[draftKey(server.id, key)] ?? blank;
+  const change = (part: Partial<CallRequest>): void => setDraft(server.id, { ...latest(), ...part });
   const call = useApp(({ calls }) =>
     calls.find((each) => each.server === server.id && each.tool === (stringAt(raw, 'name') ?? key)),
   );
+  const isWatched = useApp(({ loops }) => server.id in loops);
   const [mistake, setMistake] = useState<string>();
   const link = viewLinkOf(raw);
   const uri = link?.uri;
   const isConnected = server.status.state === 'connected';
 
-  const run = (args: string): void => {
-    try {
-      parseObject(args, 'The arguments');
-      setMistake(undefined);
-      if (isConnected) act('call.run', { server: server.id, tool: key, args });
-    } catch (error) {
-      setMistake(messageOf(error));
-    }
+  const run = (request: CallRequest): void => {
+    setMistake(undefined);
+    if (isConnected)
+      ask('call.run', { server: server.id, ...request }).catch((error: unknown) => setMistake(messageOf(error)));
   };
-  const runDraft = (): void => run(useSelection.getState().drafts[draftKey(server.id, key)] ?? draft);
+  const runDraft = (): void => run(latest());
+  const repeat = server.options.repeat ?? [];
+  const setRepeat = (on: boolean): void =>
+    act('server.configure', { server: server.id, options: { repeat: toggled(repeat, key, on) } });
+  const mayBeTask =
+    at(raw, 'execution', 'taskSupport') === 'optional' &&
+    server.status.state === 'connected' &&
+    server.status.handshake.era === 'legacy';
 
   return (
     <section className="pane" aria-label="Inspector">
@@ -57,14 +68,7 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
             Cancel
           </Button>
         ) : (
-          <Button
-            key="run"
-            primary
-            icon={Play}
-            disabled={!isConnected}
-            title="Run (Ctrl+Enter in the editor)"
-            onClick={runDraft}
-          >
+          <Button key="run" primary icon={Play} disabled={!isConnected} title="Run (Ctrl+Enter)" onClick={runDraft}>
             Run
           </Button>
         )}
@@ -91,15 +95,25 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
               )}
             </p>
           )}
-          <h3>Arguments</h3>
-          <Editor
-            label="Arguments"
-            value={draft}
-            schema={schema}
-            lines={[3, 12]}
-            onChange={(text) => setDraft(server.id, key, text)}
-            onSubmit={runDraft}
-          />
+        </div>
+        <Arguments
+          schema={schema}
+          request={draft}
+          onChange={change}
+          onSubmit={runDraft}
+          tools={<CallMenus server={server} schema={schema} request={draft} onChange={change} />}
+        />
+        <div className="stack padded after-arguments">
+          {isWatched && (
+            <Check
+              label="Call it again when a watched file changes"
+              checked={repeat.includes(key)}
+              onChange={setRepeat}
+            />
+          )}
+          {mayBeTask && (
+            <Check label="Run it as a task" checked={draft.asTask === true} onChange={(asTask) => change({ asTask })} />
+          )}
           {mistake && (
             <p className="danger" role="alert">
               {mistake}
@@ -110,7 +124,7 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
               <Button
                 disabled={!isConnected}
                 title="A host calls an entrypoint with no arguments"
-                onClick={() => run('{}')}
+                onClick={() => run({ tool: key, args: '{}' })}
               >
                 Launch as {type} entrypoint
               </Button>

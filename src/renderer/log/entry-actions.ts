@@ -1,4 +1,4 @@
-import { at, parseExact, pretty, prettyText, tryParse } from '../../shared/json';
+import { at, parseExact, pretty, prettyText, stringAt, tryParse } from '../../shared/json';
 import { curlFor } from '../../shared/log/curl';
 import { type Entry, isFrame, receiverOf } from '../../shared/log/entry';
 import { termFor } from '../../shared/log/filter';
@@ -6,7 +6,8 @@ import type { MenuItem } from '../controls/overlays';
 import { resend } from '../debugger/compose-dialog';
 import { filterLike, newRule, saveRule } from '../debugger/rules';
 import { openDialog } from '../dialog-state';
-import { act, ask, copy, showError } from '../state';
+import { copyAsCheck } from '../inspector/call-menus';
+import { act, ask, copy, showError, useApp } from '../state';
 import { setFilter } from './filter-bar';
 import { useLog, useRun } from './log-state';
 
@@ -14,6 +15,7 @@ import { useLog, useRun } from './log-state';
 export function useEntryActions(entry: Entry | undefined): MenuItem[] {
   const run = useRun();
   const compared = useLog((state) => state.compared);
+  const server = useApp(({ servers }) => servers.find(({ id }) => id === entry?.connection));
   if (!entry) return [];
   const { seq, kind } = entry;
 
@@ -45,6 +47,18 @@ export function useEntryActions(entry: Entry | undefined): MenuItem[] {
       label: 'Copy as curl',
       run: withText((text) => copy(curlFor(tryParse(text)))),
     },
+    kind === 'request' &&
+      entry.method === 'tools/call' &&
+      server !== undefined && {
+        label: 'Copy as viewfinder check',
+        run: withText((text) =>
+          copyAsCheck(
+            server,
+            stringAt(tryParse(text), 'params', 'name') ?? '',
+            JSON.stringify(at(parseExact(text), 'params', 'arguments') ?? {}),
+          ),
+        ),
+      },
     { label: 'Select for comparing', run: () => useLog.setState({ compared: seq }) },
     compared !== undefined &&
       compared !== seq && {

@@ -8,7 +8,12 @@ import { select, useSelection } from '../selection';
 import { useApp } from '../state';
 import { ItemBadges } from './item-badges';
 
-const TITLES: Record<ListName, string> = { tools: 'Tools', resources: 'Resources', templates: 'Resource templates' };
+const TITLES: Record<ListName, string> = {
+  tools: 'Tools',
+  resources: 'Resources',
+  templates: 'Resource templates',
+  prompts: 'Prompts',
+};
 
 type Row = { list: ListName; item: Listed } | { list: ListName; item?: undefined; count: number; error?: string };
 
@@ -29,7 +34,7 @@ function rowsOf(catalog: Catalog | undefined, search: string): Row[] {
   });
 }
 
-/** One server's tools, resources and templates. */
+/** One server's tools, resources, templates and prompts. */
 export function CatalogList({ server }: { server: ServerInfo }): ReactNode {
   const catalog = useApp(({ catalogs }) => catalogs[server.id]);
   const selected = useSelection(({ items }) => items[server.id]);

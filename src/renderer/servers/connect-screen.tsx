@@ -1,51 +1,16 @@
 import { Play } from 'lucide-react';
 import { type ClipboardEvent, type FormEvent, type ReactNode, useState } from 'react';
 import icon from '../../../resources/icon.svg';
-import { formatTarget, parseEnv, parseHeaders, parseTarget } from '../../shared/command-line';
+import { at } from '../../shared/json';
 import type { Target } from '../../shared/servers';
-import { messageOf } from '../../shared/text';
 import { Button, Field, Section } from '../controls/basics';
 import { openDialog } from '../dialog-state';
 import { showRun } from '../log/log-state';
 import { type Item, select, useSelection } from '../selection';
 import { ask, showError, useApp } from '../state';
+import { type Bind, HttpFields, OAuthFields } from './http-fields';
+import { targetFrom, typedFrom } from './server-form';
 import './servers.css';
-
-interface Typed {
-  line: string;
-  name: string;
-  cwd: string;
-  env: string;
-  headers: string;
-}
-
-function typedFrom(name = '', target?: Target): Typed {
-  const lines = (pairs: Record<string, string>, joiner: string): string =>
-    Object.entries(pairs)
-      .map((pair) => pair.join(joiner))
-      .join('\n');
-  return {
-    name,
-    line: target ? formatTarget(target) : '',
-    cwd: target?.type === 'stdio' ? (target.cwd ?? '') : '',
-    env: target?.type === 'stdio' ? lines(target.env, '=') : '',
-    headers: target?.type === 'http' ? lines(target.headers, ': ') : '',
-  };
-}
-
-function targetFrom({ line, cwd, env, headers }: Typed): { target?: Target; problem?: string } {
-  if (!line.trim()) return {};
-  try {
-    const target = parseTarget(line);
-    if (target.type !== 'stdio')
-      return { target: { ...target, ...(target.type === 'http' && { headers: parseHeaders(headers.split('\n')) }) } };
-    return {
-      target: { ...target, env: { ...parseEnv(env.split('\n')), ...target.env }, cwd: cwd.trim() || undefined },
-    };
-  } catch (error) {
-    return { problem: messageOf(error) };
-  }
-}
 
 function show(server: string, item?: Item): void {
   showRun();
@@ -70,7 +35,8 @@ export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
   const canCancel = useSelection(({ form }) => form !== undefined);
   const [typed, setTyped] = useState(() => typedFrom(saved?.name, saved?.target));
   const { target, problem } = targetFrom(typed);
-  const bind = (field: keyof Typed): { value: string; onChange(event: { target: { value: string } }): void } => ({
+  const isHttp = targetFrom({ ...typedFrom(), line: typed.line }).target?.type === 'http';
+  const bind: Bind = (field) => ({
     value: typed[field],
     onChange: (event) => setTyped({ ...typed, [field]: event.target.value }),
   });
@@ -120,7 +86,7 @@ export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
             <Field label="Name">
               <input {...bind('name')} placeholder="Taken from the command" />
             </Field>
-            {target?.type !== 'http' && (
+            {!isHttp && (
               <>
                 <Field label="Working folder">
                   <input className="mono" {...bind('cwd')} />
@@ -135,7 +101,13 @@ export function ConnectScreen({ editing }: { editing?: string }): ReactNode {
                 <textarea className="mono" {...bind('headers')} placeholder="Authorization: Bearer …" />
               </Field>
             )}
+            {isHttp && <HttpFields bind={bind} />}
           </Section>
+          {isHttp && (
+            <Section title="OAuth" open={at(saved?.target, 'oauth') !== undefined}>
+              <OAuthFields bind={bind} />
+            </Section>
+          )}
           {!saved && (
             <p>
               <button type="button" className="link" onClick={() => openDialog({ type: 'import' })}>
@@ -164,7 +136,7 @@ function Preview({ target }: { target?: Target }): ReactNode {
   if (target?.type === 'http')
     return (
       <>
-        <span className="quiet">Streamable HTTP</span>
+        <span className="quiet">{target.transport === 'sse' ? 'SSE' : 'Streamable HTTP'}</span>
         <code>{target.url}</code>
       </>
     );

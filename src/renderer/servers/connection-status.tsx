@@ -1,11 +1,23 @@
 import type { ReactNode } from 'react';
-import type { ConnectionStatus as Status, ServerInfo, Target } from '../../shared/servers';
+import type { ServerInfo, ConnectionStatus as Status, Target } from '../../shared/servers';
 import { Button, Callout, Elapsed, Output } from '../controls/basics';
 import { select, useSelection } from '../selection';
 import { act, ask, showError } from '../state';
+import { AwaitingBrowser } from './sign-in';
+import { WatchStatus } from './watch';
 
-/** Why a server is not connected, and what can be done about it. Nothing, when it is. */
+/** Whatever keeps a server from being ready, and what can be done about it. */
 export function ConnectionStatus({ server }: { server: ServerInfo }): ReactNode {
+  const waitingAt = server.signIn?.waitingAt;
+  return (
+    <>
+      <WatchStatus server={server} />
+      {waitingAt ? <AwaitingBrowser server={server.id} url={waitingAt} /> : <NotConnected server={server} />}
+    </>
+  );
+}
+
+function NotConnected({ server }: { server: ServerInfo }): ReactNode {
   const { id, status, target } = server;
   if (status.state === 'connected') return null;
   const connect = (): void => act('server.connect', { server: id });

@@ -1,13 +1,27 @@
-import type { ReactNode } from 'react';
+import { Eye } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { formatTarget } from '../../shared/command-line';
-import { maskUrl } from '../../shared/secrets';
+import { isMasked, maskTarget, maskUrl } from '../../shared/secrets';
 import { LIST_NAMES, type ServerInfo } from '../../shared/servers';
-import { Callout, Facts, Section } from '../controls/basics';
+import { formatDuration, messageOf } from '../../shared/text';
+import { Button, Callout, Facts, Section } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
-import { useApp } from '../state';
+import { openDialog } from '../dialog-state';
+import { ask, useApp } from '../state';
+import { ServerOptionsForm } from './server-options';
+import { SignInSection } from './sign-in';
 
 /** What is known about a server as a whole. */
-export function ServerPage({ server: { id, target, status, launch } }: { server: ServerInfo }): ReactNode {
+export function ServerPage({ server }: { server: ServerInfo }): ReactNode {
+  const { id, target, status, launch, signIn } = server;
+  const isExposed =
+    useApp(({ secretsExposed }) => secretsExposed) && (signIn?.granted !== undefined || isMasked(maskTarget(target)));
+  const [pong, setPong] = useState<string>();
+  const ping = (): void =>
+    void ask('server.ping', { server: id }).then(
+      (ms) => setPong(`Answered in ${formatDuration(ms)}`),
+      (error: unknown) => setPong(messageOf(error)),
+    );
   const catalog = useApp(({ catalogs }) => catalogs[id]);
   const handshake = status.state === 'connected' ? status.handshake : undefined;
   return (
@@ -25,13 +39,29 @@ export function ServerPage({ server: { id, target, status, launch } }: { server:
         <Facts
           facts={{
             Server: handshake?.name && `${handshake.name} ${handshake.version ?? ''}`,
-            Protocol: handshake?.protocolVersion,
+            Protocol: handshake && `${handshake.protocolVersion}, over ${handshake.transport}`,
             [target.type === 'http' ? 'URL' : 'Command']: <code>{maskUrl(formatTarget(target))}</code>,
             Executable: launch && <code>{launch.executable}</code>,
             Folder: launch && <code>{launch.cwd}</code>,
+            Secrets: isExposed ? 'There is no keyring, so they are in a file that only you can read.' : undefined,
           }}
         />
+        <div className="row wrap">
+          <Button icon={Eye} onClick={() => openDialog({ type: 'watch' })}>
+            Watch files…
+          </Button>
+          <Button disabled={!handshake} onClick={ping}>
+            Ping
+          </Button>
+          <span className="quiet" role="status">
+            {pong}
+          </span>
+        </div>
       </div>
+      {signIn?.granted && <SignInSection server={id} granted={signIn.granted} />}
+      <Section title="Options" open>
+        <ServerOptionsForm server={server} />
+      </Section>
       {handshake?.instructions && (
         <Section title="Instructions" open>
           <p className="prose">{handshake.instructions}</p>

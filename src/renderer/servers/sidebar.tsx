@@ -1,9 +1,9 @@
-import { Plus } from 'lucide-react';
+import { Command, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTarget } from '../../shared/command-line';
 import { toMcpServers } from '../../shared/config';
 import type { ServerInfo } from '../../shared/servers';
-import { IconButton } from '../controls/basics';
+import { Badge, IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
 import { openDialog } from '../dialog-state';
 import { showRun, useLog } from '../log/log-state';
@@ -20,6 +20,7 @@ export function Sidebar(): ReactNode {
     <nav className="pane sidebar" aria-label="Servers">
       <div className="bar">
         <h2 className="grow">Servers</h2>
+        <IconButton icon={Command} label="Command palette (Ctrl+K)" onClick={() => openDialog({ type: 'palette' })} />
         <IconButton icon={Plus} label="Add a server" onClick={() => useSelection.setState({ form: {} })} />
       </div>
       <ul className="servers">
@@ -55,6 +56,7 @@ function ServerRow({ server, isCurrent }: { server: ServerInfo; isCurrent: boole
       >
         <span className={`dot ${status.state}`} role="img" aria-label={status.state} />
         <span className="clip">{name}</span>
+        {server.options.withoutApps && <Badge tone="warning">no Apps</Badge>}
       </button>
       <Menu
         label={`Actions for ${name}`}
@@ -66,6 +68,14 @@ function ServerRow({ server, isCurrent }: { server: ServerInfo; isCurrent: boole
             disabled: status.state !== 'connected',
             run: () => act('server.refresh', { server: id }),
           },
+          {
+            label: 'Watch files…',
+            run: () => {
+              select(id, useSelection.getState().items[id]);
+              openDialog({ type: 'watch' });
+            },
+          },
+          { label: 'Capabilities and options', run: () => select(id) },
           'separator',
           {
             label: 'Edit',

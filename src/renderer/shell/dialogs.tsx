@@ -4,19 +4,37 @@ import { ReleaseDialog } from '../debugger/held';
 import { RuleDialog } from '../debugger/rule-dialog';
 import { useDialog } from '../dialog-state';
 import { AuditDialog } from '../doctor/audit-dialog';
+import { SaveCallDialog } from '../inspector/call-menus';
 import { DiffDialog } from '../log/diff-dialog';
 import { ExportDialog, RunsDialog } from '../log/run-dialogs';
+import { useSelection } from '../selection';
 import { ImportDialog } from '../servers/import-dialog';
 import { RemoveDialog } from '../servers/remove-dialog';
+import { WatchDialog } from '../servers/watch';
 import { ResendDialog } from '../stage/resend-dialog';
+import { useApp } from '../state';
+import { Palette } from './palette';
+import { ShortcutsDialog } from './shortcuts-dialog';
 
 export function Dialogs(): ReactNode {
   const { dialog } = useDialog();
+  const selected = useSelection((state) => state.server);
+  const server = useApp(({ servers }) =>
+    dialog?.type === 'watch' ? servers.find(({ id }) => id === selected) : undefined,
+  );
   switch (dialog?.type) {
     case undefined:
       return null;
     case 'runs':
       return <RunsDialog />;
+    case 'palette':
+      return <Palette />;
+    case 'shortcuts':
+      return <ShortcutsDialog />;
+    case 'watch':
+      return server && <WatchDialog server={server} />;
+    case 'save-call':
+      return <SaveCallDialog server={dialog.server} request={dialog.request} />;
     case 'export':
       return <ExportDialog />;
     case 'compose':

@@ -1,41 +1,60 @@
 import { type ReactNode, useState } from 'react';
-import type { Question } from '../../shared/host/tabs';
+import { parseObject } from '../../shared/json';
+import { DECLINED, type Question } from '../../shared/questions';
+import { initialValueOf } from '../../shared/schema';
 import { clip } from '../../shared/text';
 import { Button, Field, Output } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
 import { Dialog } from '../controls/overlays';
+import { Breaches, SchemaForm } from '../form/schema-form';
 import { act, useApp } from '../state';
 
-/** What Views are waiting for the user to allow, one at a time. */
+/** What Views and servers are waiting for the user to allow or answer, one at a time. */
 export function Questions(): ReactNode {
   const question = useApp(({ questions }) => questions[0]);
   return question && <QuestionDialog key={question.id} question={question} />;
 }
 
 function QuestionDialog({ question }: { question: Question & { id: number } }): ReactNode {
-  const [text, setText] = useState('');
+  const isForm = question.kind === 'form';
+  const [text, setText] = useState(() => (isForm ? JSON.stringify(initialValueOf(question.schema)) : ''));
   const answer = (value: string | null): void => act('app.answer', { question: question.id, answer: value });
   const [wish, consent] = wordingOf(question);
   return (
     <Dialog
-      title={`The View of ${clip(question.from, 60)} wants to ${wish}`}
-      closeLabel="Refuse"
+      title={`The ${question.byServer ? 'server' : 'View of'} ${clip(question.from, 60)} wants ${wish}`}
+      closeLabel={isForm ? 'Cancel' : 'Refuse'}
       onClose={() => answer(null)}
       actions={
-        <Button primary onClick={() => answer(text)}>
-          {consent}
-        </Button>
+        <>
+          {isForm && <Button onClick={() => answer(DECLINED)}>Decline</Button>}
+          <Button primary onClick={() => answer(text)}>
+            {consent}
+          </Button>
+        </>
       }
     >
+      {'message' in question && <p className="prose">{clip(question.message ?? '', 4000)}</p>}
       {'url' in question && <Output>{question.url}</Output>}
       {question.kind === 'call' && <Output>{clip(question.args, 20_000)}</Output>}
+      {isForm && (
+        <div className="stack answer-form">
+          <SchemaForm
+            label="answer"
+            schema={question.schema}
+            value={parseObject(text, 'The answer')}
+            onChange={(value) => setText(JSON.stringify(value))}
+          />
+          <Breaches schema={question.schema} text={text} name="answer" />
+        </div>
+      )}
       {question.kind === 'sampling' && (
         <>
           <div className="output">
             <JsonTree value={question.params} depth={4} />
           </div>
           <Field tall label="The model's answer: text, or one content block as JSON">
-            <textarea value={text} onChange={(event) => setText(event.target.value)} />
+            <textarea autoFocus value={text} onChange={(event) => setText(event.target.value)} />
           </Field>
         </>
       )}
@@ -46,14 +65,18 @@ function QuestionDialog({ question }: { question: Question & { id: number } }): 
 function wordingOf(question: Question): [wish: string, consent: string] {
   switch (question.kind) {
     case 'link':
-      return ['open a link', 'Open in browser'];
+      return ['to open a link', 'Open in browser'];
+    case 'sign-in':
+      return [`you to sign in at ${URL.parse(question.url)?.host}`, 'Open in browser'];
+    case 'form':
+      return ['your input', 'Accept'];
     case 'download':
-      return ['download a file', 'Download'];
+      return ['to download a file', 'Download'];
     case 'call':
-      return [`call ${clip(question.tool, 60)}`, 'Allow'];
+      return [`to call ${clip(question.tool, 60)}`, 'Allow'];
     case 'permission':
-      return [`use your ${question.permission === 'geolocation' ? 'location' : question.permission}`, 'Allow'];
+      return [`to use your ${question.permission === 'geolocation' ? 'location' : question.permission}`, 'Allow'];
     case 'sampling':
-      return ['ask the model', 'Answer'];
+      return ['to ask the model', 'Answer'];
   }
 }

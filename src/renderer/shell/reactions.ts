@@ -1,19 +1,24 @@
 // What the window does on its own: on keys, on a dropped file, and when the main process wants something shown.
 import type { AppState, Focus } from '../../shared/ipc';
+import { at } from '../../shared/json';
 import { expandPane, togglePane } from '../controls/split';
 import { openDialog } from '../dialog-state';
 import { goToEntry, revealEntry, showRun, travel, useLog } from '../log/log-state';
-import { select, setDraft } from '../selection';
-import { act, bridge, useApp } from '../state';
+import { select, setDraft, useSelection } from '../selection';
+import { act, bridge, showError, useApp } from '../state';
 
 function follow(focus: Focus): void {
   if (focus.on === 'run') return showRun(focus.run);
   if (focus.on === 'pane') return togglePane(focus.pane);
   if (focus.on === 'import')
     return openDialog({ type: 'import', source: focus.path ? { path: focus.path } : undefined, only: focus.only });
+  if (focus.on === 'connect') return useSelection.setState({ form: {} });
+  const current = useSelection.getState().server;
+  if (!current && (focus.on === 'restart' || at(focus, 'dialog') === 'watch')) return showError('Pick a server first.');
+  if (focus.on === 'restart') return act('server.connect', { server: current ?? '' });
   if (focus.on === 'dialog') return openDialog({ type: focus.dialog });
   const { server, tool, args } = focus;
-  if (tool !== undefined) setDraft(server, tool, args ?? '{}');
+  if (tool !== undefined) setDraft(server, { tool, args: args ?? '{}' });
   select(server, tool === undefined ? undefined : { list: 'tools', key: tool });
 }
 
@@ -40,6 +45,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const isTyping = event.target instanceof HTMLElement && event.target.matches('textarea, input:not([type=range])');
   if (event.key === 'F10') act('debug.step', {});
   else if (event.key === 'F8') act('debug.continue', {});
+  else if (event.key === 'k' && (event.ctrlKey || event.metaKey)) openDialog({ type: 'palette' });
   else if (!isTyping && event.key === '[') void travel(-1);
   else if (!isTyping && event.key === ']') void travel(1);
   else return;

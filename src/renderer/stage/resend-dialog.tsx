@@ -7,11 +7,11 @@ import { ask, useAnswer, useApp } from '../state';
 
 /** Edits the call's result, and gives it to the View again. The server is not involved. */
 export function ResendDialog({ tab }: { tab: TabInfo }): ReactNode {
-  const [seq] = useState(
-    () => useApp.getState().calls.find(({ server, tool }) => server === tab.server && tool === tab.tool)?.replySeq,
+  const [call] = useState(
+    () => useApp.getState().calls.find(({ server, tool }) => server === tab.server && tool === tab.tool)?.id,
   );
-  const { value } = useAnswer('log.entry', seq === undefined ? undefined : { run: null, seq, whole: true });
-  if (seq !== undefined && value === undefined) return null;
+  const { value } = useAnswer('call.reply', call === undefined ? undefined : { call, whole: true });
+  if (call !== undefined && value === undefined) return null;
   const result = value?.text ? at(parseExact(value.text), 'result') : undefined;
   return (
     <EditDialog

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { act, ask } from '../state';
 
 /** Whatever of ours can float over the pane. */
-const OVERLAYS = '[data-overlay], .monaco-hover:not(.hidden), .suggest-widget.visible';
+const OVERLAYS = '[data-overlay], .backdrop, .monaco-hover:not(.hidden), .suggest-widget.visible';
 
 function isCovered(area: DOMRect): boolean {
   return [...document.querySelectorAll(OVERLAYS)].some((overlay) => {

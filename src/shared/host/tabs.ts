@@ -1,6 +1,5 @@
 // What the window knows about each open View.
 import type { Stage } from '../findings';
-import type { JsonObject } from '../json';
 import type { Listed } from '../servers';
 import type { DisplayMode, Size } from './context';
 import type { Policy, PolicyEdit } from './csp';
@@ -52,12 +51,3 @@ export interface ReplayInfo {
   departures: string[];
   offline: boolean;
 }
-
-/** Something that a View wants and the user must allow. */
-export type Question = { from: string } & (
-  | { kind: 'link'; url: string }
-  | { kind: 'download'; url: string }
-  | { kind: 'call'; tool: string; args: string }
-  | { kind: 'permission'; permission: string }
-  | { kind: 'sampling'; params: JsonObject }
-);

@@ -152,17 +152,29 @@ test('one bad entry does not block the others', () => {
   const servers = {
     a: 5,
     b: { command: 'x', args: 'y' },
-    c: { type: 'sse', url: 'http://h' },
+    c: { url: 'unix:///tmp/socket' },
     d: { url: 'http://h', headers: { A: 'secret\r\nB: c' } },
     e: { command: 'x', disabled: true },
   };
   expect(pasted(JSON.stringify({ mcpServers: servers })).preview().entries).toMatchObject([
     { problem: 'It is not an object.' },
     { problem: 'args must be an array.' },
-    { problem: expect.stringContaining('SSE') },
+    { problem: expect.stringContaining('must start with http') },
     { problem: 'The header A holds something that HTTP does not allow.' },
     { problem: undefined, disabled: true },
   ]);
+});
+
+test('an SSE entry keeps its transport, and a registered OAuth client comes along', () => {
+  const entry = {
+    type: 'sse',
+    url: 'http://h/sse',
+    oauth: { clientId: 'mine', callbackPort: 8080, scopes: ['a', 'b'] },
+  };
+  expect(pasted(JSON.stringify({ s: entry })).resolve('s', {}).target).toMatchObject({
+    transport: 'sse',
+    oauth: { clientId: 'mine', redirectPort: 8080, scope: 'a b' },
+  });
 });
 
 test('a server that is copied out comes back the same', () => {

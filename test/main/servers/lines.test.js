@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EventStream } from '../../../src/main/servers/event-stream';
+import { EventStream } from '../../../src/main/servers/http/event-stream';
 import { LineSplitter } from '../../../src/main/servers/lines';
 
 const line = fc.string({ unit: fc.constantFrom(...'ab{}" :é你😀') });

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { parseEnv as parseEnvFile } from 'node:util';
 import { parseHeaders, parseUrl } from '../../../shared/command-line';
 import { arrayAt, at, isObject, type JsonObject, objectAt, stringAt } from '../../../shared/json';
-import type { Target } from '../../../shared/servers';
+import type { OAuthSettings, Target } from '../../../shared/servers';
 import { expandHome } from '../environment';
 import type { Variables } from './variables';
 
@@ -37,7 +37,7 @@ export function targetOfEntry(raw: unknown, variables: Variables, workspace: str
   const [url, command] = [urlOf(raw), commandOf(raw)];
   const type = stringAt(raw, 'type') ?? stringAt(raw, 'transport');
   if (url && command && !type) throw new Error('It has both a command and a URL.');
-  if (type === 'sse') throw new Error('It uses the older SSE transport, which Viewfinder does not speak.');
+
   if (url && type !== 'stdio') return httpTarget(raw, url, variables);
   if (command?.trim()) return stdioTarget(raw, command, variables, workspace);
   throw new Error(
@@ -92,6 +92,7 @@ function httpTarget(raw: JsonObject, url: string, variables: Variables): Target 
     ...(bearer ? [['Authorization', `Bearer ${variables.environment(bearer)}`]] : []),
   ];
   const address = variables.expand(url).trim();
+  const oauth = oauthOf(raw, variables);
   if (!variables.isComplete) return { type: 'http', url: address, headers: {} };
   // One at a time, so that a mistake is named without showing a secret.
   const checked = headers.map(([name, value]) => {
@@ -101,5 +102,23 @@ function httpTarget(raw: JsonObject, url: string, variables: Variables): Target 
       throw new Error(`The header ${name} holds something that HTTP does not allow.`);
     }
   });
-  return { type: 'http', url: parseUrl(address), headers: Object.assign({}, ...checked) as Record<string, string> };
+  return {
+    type: 'http',
+    url: parseUrl(address),
+    headers: Object.assign({}, ...checked) as Record<string, string>,
+    ...((raw.type ?? raw.transport) === 'sse' && { transport: 'sse' }),
+    ...(oauth && { oauth }),
+  };
+}
+
+/** A client that was registered beforehand, as Claude Code, Gemini CLI and Cursor write it. */
+function oauthOf(raw: JsonObject, variables: Variables): OAuthSettings | undefined {
+  const given = objectAt(raw, 'oauth') ?? objectAt(raw, 'auth') ?? {};
+  const [clientId, clientSecret] = [given.clientId ?? given.CLIENT_ID, given.clientSecret ?? given.CLIENT_SECRET].map(
+    (value) => (typeof value === 'string' ? variables.expand(value) : undefined),
+  );
+  const scope = [given.scopes ?? []].flat().join(' ') || undefined;
+  const port = Number(given.callbackPort);
+  const redirectPort = Number.isInteger(port) && port > 0 && port < 65536 ? port : undefined;
+  return clientId || scope ? { clientId, clientSecret, scope, redirectPort } : undefined;
 }

@@ -1,5 +1,6 @@
 import { clipboard } from 'electron';
 import type { Handlers } from '../../../shared/ipc';
+import { menuActions } from '../menu';
 import type { Workbench } from '../workbench';
 
 export function appCommands({ publisher, desk }: Workbench): Handlers<'app'> {
@@ -7,6 +8,11 @@ export function appCommands({ publisher, desk }: Workbench): Handlers<'app'> {
     'app.state': () => publisher.snapshot(),
     'app.copy': async ({ text }) => clipboard.writeText(text),
     'app.answer': ({ question, answer }) => desk.answer(question, answer),
+    'app.actions': () => menuActions().map(({ id, group, label, keys }) => ({ id, group, label, keys })),
+    'app.act': ({ action }) =>
+      menuActions()
+        .find(({ id }) => id === action)
+        ?.run(),
     'app.dismiss': ({ notice }) => desk.dismiss(notice),
   };
 }

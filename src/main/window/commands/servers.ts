@@ -1,8 +1,10 @@
+import { UriTemplate } from '@modelcontextprotocol/client';
 import type { Handlers } from '../../../shared/ipc';
 import { PREVIEW_BYTES } from '../../../shared/limits';
-import { LIST_NAMES } from '../../../shared/servers';
-import { clip } from '../../../shared/text';
+import { clip, messageOf } from '../../../shared/text';
 import { clearPartition, partitionOf } from '../../sandbox/partitions';
+import { folderOf, scriptsOf } from '../../servers/edit-loop/edit-loops';
+import { failureOf } from '../../servers/failure';
 import { describeRead, resultOf } from '../../servers/resources';
 import type { Frame } from '../../wire/frame';
 import type { Workbench } from '../workbench';
@@ -11,8 +13,8 @@ const MAX_MEDIA_CHARACTERS = 16 * 2 ** 20;
 const CLIPPED_CHARACTERS = 50_000;
 const CLIPPED_ITEMS = 1000;
 
-export function serverCommands(workbench: Workbench): Handlers<'server' | 'resource' | 'call'> {
-  const { registry } = workbench;
+export function serverCommands(workbench: Workbench): Handlers<'server' | 'signIn' | 'resource' | 'call'> {
+  const { registry, calls, book } = workbench;
   return {
     'server.save': ({ server, name, target }) => {
       const connection = server === undefined ? registry.add(target, name) : registry.edit(server, target, name);
@@ -26,17 +28,49 @@ export function serverCommands(workbench: Workbench): Handlers<'server' | 'resou
       await workbench.removeServer(connection);
       await clearPartition(partitionOf(connection.saved.key));
     },
-    'server.refresh': async ({ server }) => {
-      await Promise.all(LIST_NAMES.map((list) => registry.get(server).refresh(list)));
+    'server.refresh': ({ server }) => registry.get(server).refreshAll(),
+    'server.configure': ({ server, options }) => registry.configure(server, options),
+    'server.scripts': ({ server }) => {
+      const { target } = registry.get(server).saved;
+      return { folder: folderOf(target), scripts: scriptsOf(target) };
+    },
+    'server.request': async ({ server, method, params }) =>
+      resultOf(await registry.get(server).request(method, params)),
+    'server.ping': async ({ server }) => {
+      const connection = registry.get(server);
+      // The newer era has no ping. Its probe does the same job.
+      const outcome = await connection.request(connection.handshake?.era === 'modern' ? 'server/discover' : 'ping');
+      resultOf(outcome);
+      return outcome.reply?.entry.duration ?? 0;
+    },
+
+    'signIn.open': ({ server }) => registry.get(server).signIn?.openBrowser(),
+    'signIn.cancel': ({ server }) => registry.get(server).signIn?.cancel(),
+    'signIn.renew': ({ server, scope }) =>
+      registry
+        .get(server)
+        .withSignIn((signIn, http) => signIn.authorize(http, { scope }))
+        .catch((error: unknown) => Promise.reject(new Error(`${messageOf(error)}: ${failureOf(error).detail}`))),
+    'signIn.out': async ({ server }) => {
+      await registry.get(server).disconnect();
+      await registry.get(server).withSignIn((signIn, http) => signIn.signOut(http));
+    },
+
+    'resource.subscribe': ({ server, uri, on }) => registry.get(server).subscribe(uri, on),
+    'resource.expand': ({ template, values }) => {
+      const parsed = new UriTemplate(template);
+      return { variables: [...new Set(parsed.variableNames)], uri: parsed.expand(values) };
     },
     'resource.read': async ({ server, uri }) =>
       describeRead(resultOf(await registry.get(server).request('resources/read', { uri }))),
-    'call.run': ({ server, tool, args }) => workbench.runTool(registry.get(server), tool, args),
-    'call.cancel': ({ call }) => workbench.findCall(call)?.cancel(),
-    'call.reply': ({ call }) => {
-      const reply = workbench.findCall(call)?.reply;
-      return reply ? forDisplay(reply) : null;
+    'call.run': ({ server, ...request }) => calls.run(registry.get(server), request),
+    'call.cancel': ({ call }) => calls.find(call)?.cancel(),
+    'call.reply': ({ call, whole }) => {
+      const reply = calls.find(call)?.reply;
+      return reply ? (whole ? { text: reply.text, clipped: false } : forDisplay(reply)) : null;
     },
+    'call.save': ({ server, name, ...request }) => book.save(registry.get(server).saved.key, name, request),
+    'call.forget': ({ server, tool, name }) => book.forget(registry.get(server).saved.key, tool, name),
   };
 }
 

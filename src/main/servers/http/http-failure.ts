@@ -1,11 +1,11 @@
 // Puts what went wrong with an HTTP exchange into the user's terms.
-import { stringAt } from '../../shared/json';
-import { maskUrl } from '../../shared/secrets';
-import type { Failure } from '../../shared/servers';
-import { clip, messageOf } from '../../shared/text';
+import { numberAt, stringAt } from '../../../shared/json';
+import { maskUrl } from '../../../shared/secrets';
+import type { Failure } from '../../../shared/servers';
+import { clip, messageOf } from '../../../shared/text';
 
 const PATH_HINT = 'Check the path: MCP servers usually listen on /mcp.';
-const AUTH_HINT = 'The server wants credentials. Add an Authorization header.';
+const AUTH_HINT = 'The server wants credentials. Add an Authorization header, or sign in from the window.';
 const STATUS_HINTS: Record<number, string> = { 401: AUTH_HINT, 403: AUTH_HINT, 404: PATH_HINT, 405: PATH_HINT };
 
 export function statusFailure(url: string, response: Response, body: string): Failure {
@@ -14,6 +14,7 @@ export function statusFailure(url: string, response: Response, body: string): Fa
     title: `HTTP ${`${response.status} ${response.statusText}`.trim()} from ${maskUrl(url)}`,
     detail: clip(body.trim(), 4000) || 'The response has no body.',
     hint: location ? `It redirects to ${maskUrl(location)}. Connect to that URL.` : STATUS_HINTS[response.status],
+    isPassing: response.status >= 500,
   };
 }
 
@@ -26,13 +27,35 @@ export function notMcpFailure(url: string, response: Response, body: string): Fa
   };
 }
 
+function rootOf(error: unknown): unknown {
+  return error instanceof Error && error.cause ? rootOf(error.cause) : error;
+}
+
+export function isRefused(error: unknown): boolean {
+  return stringAt(rootOf(error), 'code') === 'ECONNREFUSED';
+}
+
 export function networkFailure(url: string, error: unknown): Failure {
-  const cause = error instanceof Error && error.cause ? error.cause : error;
+  const cause = rootOf(error);
   const code = stringAt(cause, 'code') ?? '';
   const { host, hostname } = new URL(url);
   const detail = messageOf(cause) || code;
+  const [port, lookedUp] = [numberAt(cause, 'port'), stringAt(cause, 'hostname')];
+  const ownPort = Number(new URL(url).port || (url.startsWith('https:') ? 443 : 80));
+  if ((port ?? ownPort) !== ownPort || (lookedUp ?? hostname) !== hostname || /^Proxy /.test(detail)) {
+    return {
+      title: `The proxy did not connect to ${host}`,
+      detail,
+      hint: "Check the proxy in the server's options, or HTTPS_PROXY.",
+    };
+  }
   if (code === 'ECONNREFUSED') {
-    return { title: `Nothing is listening on ${host}`, detail, hint: 'Start the server, and check the port.' };
+    return {
+      title: `Nothing is listening on ${host}`,
+      detail,
+      hint: 'Start the server, and check the port.',
+      isPassing: true,
+    };
   }
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
     return { title: `The host ${hostname} was not found`, detail, hint: 'Check its spelling, and the network.' };
@@ -41,7 +64,11 @@ export function networkFailure(url: string, error: unknown): Failure {
     return { title: `${host} does not speak TLS`, detail, hint: 'Try http:// in place of https://.' };
   }
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
-    return { title: `The certificate of ${host} is not trusted`, detail };
+    return {
+      title: `The certificate of ${host} is not trusted`,
+      detail,
+      hint: "Give its authority's certificate in the server's options, or in NODE_EXTRA_CA_CERTS.",
+    };
   }
-  return { title: `The connection to ${host} failed`, detail };
+  return { title: `The connection to ${host} failed`, detail, isPassing: true };
 }

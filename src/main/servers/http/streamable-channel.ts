@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
-import { at, stringAt, tryParse } from '../../shared/json';
-import { MAX_FRAME_BYTES } from '../../shared/limits';
-import type { Failure, HttpTarget } from '../../shared/servers';
-import type { Source } from '../log/log';
-import { type Frame, idOf } from '../wire/frame';
-import { Tap } from '../wire/tap';
-import type { Wire } from '../wire/wire';
-import { type Channel, type ChannelListener, refuseOversize } from './channel';
+import { at, stringAt, tryParse } from '../../../shared/json';
+import { MAX_FRAME_BYTES } from '../../../shared/limits';
+import type { Failure } from '../../../shared/servers';
+import { clip } from '../../../shared/text';
+import { type Frame, idOf } from '../../wire/frame';
+import { Tap } from '../../wire/tap';
+import type { Wire } from '../../wire/wire';
+import { type Channel, type ChannelListener, refuseOversize } from '../channel';
+import { ConnectionError } from '../failure';
+import type { Oversize } from '../lines';
 import { EventStream } from './event-stream';
-import { ConnectionError } from './failure';
-import { networkFailure, notMcpFailure, statusFailure } from './http-failure';
-import { beginExchange } from './http-log';
-import { BoundedText, type Oversize } from './lines';
+import { bodyOf, type Exchanged, type HttpClient, isEventStream } from './http-client';
+import { isRefused, networkFailure, notMcpFailure, statusFailure } from './http-failure';
 
 const GOODBYE_MS = 1000;
 
@@ -20,30 +20,33 @@ const GOODBYE_MS = 1000;
  * Streamable HTTP. The SDK's transport builds the requests, keeps the session and resumes streams. The tap sits in its
  * `fetch` and takes every message out of the responses, so the SDK never parses a body that could hide one.
  */
-export class HttpChannel implements Channel {
+export class StreamableChannel implements Channel {
+  readonly name = 'Streamable HTTP';
   readonly tap: Tap;
   /** The last refusal. The SDK's own errors leave out what the user needs of it. */
   refusal: Failure | undefined;
+  /** Whether the last refusal was one that a server of the older SSE transport gives. */
+  mayBeSse = false;
+  private hadStream = false;
   private current: StreamableHTTPClientTransport | undefined;
   private lastPost: RequestInit = {};
   private closing: Promise<void> | undefined;
 
   constructor(
-    private readonly target: HttpTarget,
+    private readonly http: HttpClient,
     private readonly wire: Wire,
-    source: Source,
     private readonly listener: ChannelListener,
   ) {
-    this.tap = new Tap(wire.log, wire.interceptor, source, {
+    this.tap = new Tap(wire.log, wire.interceptor, http.source, {
       // A failure to send what the user wrote is in the log, and nothing else waits for it.
-      out: (frame) => void this.exchange(target.url, withBody(this.lastPost, frame), frame).catch(() => undefined),
+      out: (frame) => void this.exchange(http.target.url, withBody(this.lastPost, frame), frame).catch(() => undefined),
       in: (frame) => listener.received(frame),
     });
   }
 
   transport(): Transport {
-    return (this.current = new StreamableHTTPClientTransport(new URL(this.target.url), {
-      requestInit: { headers: this.target.headers },
+    return (this.current = new StreamableHTTPClientTransport(new URL(this.http.target.url), {
+      requestInit: { headers: this.http.target.headers },
       fetch: (url, init = {}) => this.fetch(String(url), init),
     }));
   }
@@ -53,6 +56,7 @@ export class HttpChannel implements Channel {
     return (this.closing ??= (async () => {
       await Promise.race([this.current?.terminateSession().catch(() => undefined), sleep(GOODBYE_MS)]);
       await this.current?.close();
+      await this.http.close();
     })());
   }
 
@@ -68,38 +72,50 @@ export class HttpChannel implements Channel {
   }
 
   private async exchange(url: string, init: RequestInit, sent?: Frame): Promise<Response> {
-    const logExchange = beginExchange(this.wire.log, this.tap.source, url, init, sent?.entry);
     try {
-      const response = await fetch(url, init);
-      if (response.ok && response.body && /^text\/event-stream/i.test(response.headers.get('content-type') ?? '')) {
-        logExchange({ response });
-        return new Response(this.follow(response.body, sent), response);
-      }
-      const body = new BoundedText(MAX_FRAME_BYTES);
-      for await (const chunk of response.body ?? []) body.add(Buffer.from(chunk));
-      return this.takeBody(url, response, body.take(), sent, logExchange);
+      const exchanged = await this.http.send(url, init, sent?.entry);
+      const { response } = exchanged;
+      if (!isEventStream(response) || !response.body)
+        return this.takeBody(url, init, exchanged, await bodyOf(response, MAX_FRAME_BYTES), sent);
+      exchanged.log();
+      this.hadStream ||= init.method === 'GET';
+      return new Response(this.follow(response.body, sent), response);
     } catch (error) {
       if (init.signal?.aborted) throw error;
-      const failure = networkFailure(url, error);
-      logExchange({ error: `${failure.title}: ${failure.detail}` });
+      this.refusal = error instanceof ConnectionError ? error.failure : networkFailure(url, error);
+      this.mayBeSse = false;
       this.tap.pairing.giveUp('out', sent?.entry.id ?? null, 'unanswered');
-      throw new ConnectionError((this.refusal = failure));
+      if (isRefused(error)) this.listener.vanished(this.refusal);
+      throw new ConnectionError(this.refusal);
     }
+  }
+
+  /** The spec says 404. Many servers answer 400, and a server with no stream says 404 to every GET. */
+  private hasLostSession({ method, headers }: RequestInit, { status }: Response, body: string): boolean {
+    const counts = method === 'POST' || (method === 'GET' && this.hadStream);
+    return (
+      counts &&
+      new Headers(headers).has('mcp-session-id') &&
+      (status === 404 || (status === 400 && /session|not initialized/i.test(body)))
+    );
   }
 
   private takeBody(
     url: string,
-    response: Response,
+    init: RequestInit,
+    { response, log }: Exchanged,
     body: string | Oversize,
     sent: Frame | undefined,
-    logExchange: ReturnType<typeof beginExchange>,
   ): Response {
     const text = typeof body === 'string' ? body : body.head;
     const value = tryParse(text);
     const isJson = /^application\/json/i.test(response.headers.get('content-type') ?? '');
     const isRpcRefusal = response.status === 400 && sent?.entry.id != null && idOf(at(value, 'id')) === sent.entry.id;
     const holdsMessages = text !== '' && ((response.ok && isJson) || isRpcRefusal);
-    logExchange({ response, body: holdsMessages ? undefined : text });
+    log(holdsMessages ? undefined : text);
+    this.mayBeSse = [400, 404, 405].includes(response.status) && !isRpcRefusal;
+    if (this.hasLostSession(init, response, text))
+      this.listener.vanished({ title: 'The server has forgotten the session', detail: clip(text, 4000) });
 
     if (!response.ok) this.refusal = statusFailure(url, response, text);
     if (!response.ok && !isRpcRefusal) {
@@ -121,14 +137,7 @@ export class HttpChannel implements Channel {
     });
     return new ReadableStream({
       start: async (controller) => {
-        try {
-          for await (const chunk of body) {
-            events.push(Buffer.from(chunk));
-            await this.wire.log.backlog();
-          }
-        } catch {
-          // A broken stream is treated like one that ended.
-        }
+        await events.read(body, () => this.wire.log.backlog());
         // The SDK would resume a finished stream, since it saw no reply in it. Left open, this one is collected.
         if (hasReplied || this.closing) return;
         if (events.lastId === undefined) this.failIfUnanswered(sent, { title: 'The response ended with no reply' });

@@ -1,4 +1,4 @@
-import { LineSplitter, type Oversize } from './lines';
+import { LineSplitter, type Oversize } from '../lines';
 
 /** Reads server-sent events. Unlike a general parser it bounds each event, and goes on after one that is too long. */
 export class EventStream {
@@ -21,6 +21,18 @@ export class EventStream {
 
   push(chunk: Buffer): void {
     this.lines.push(chunk);
+  }
+
+  /** Reads a body to its end. A broken stream is treated like one that ended. */
+  async read(body: AsyncIterable<Uint8Array> | Uint8Array[], pace: () => Promise<void> | undefined): Promise<void> {
+    try {
+      for await (const chunk of body) {
+        this.push(Buffer.from(chunk));
+        await pace();
+      }
+    } catch {
+      return;
+    }
   }
 
   private takeLine(line: string): void {

@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
+import type { Failure } from '../../../shared/servers';
+import { clip, messageOf } from '../../../shared/text';
+import type { Log, Source } from '../../log/log';
+import { commandPath, inheritedEnv } from '../environment';
+import { endProcessTree } from '../process-tree';
+const KEPT_LINES = 60;
+
+/** Runs the user's build command in a shell, with its output in the log. Resolves to why it failed, if it did. */
+export async function runBuild(
+  command: string,
+  cwd: string,
+  log: Log,
+  source: Source,
+  stop: AbortSignal,
+): Promise<Failure | undefined> {
+  const env = { ...inheritedEnv(), PATH: await commandPath() };
+  if (stop.aborted) return undefined;
+  const child = spawn(command, { cwd, env, shell: true, detached: process.platform !== 'win32', windowsHide: true });
+  child.stdin.end();
+  const end = (): void => void endProcessTree(child);
+  stop.addEventListener('abort', end);
+
+  const lastLines: string[] = [];
+  for (const input of [child.stdout, child.stderr]) {
+    createInterface({ input }).on('line', (line) => {
+      const summary = stripVTControlCharacters(clip(line, 2000));
+      if (lastLines.push(summary) > KEPT_LINES) lastLines.shift();
+      log.append(source, { kind: 'stderr', method: 'build', summary }, line);
+    });
+  }
+  try {
+    const [code, signal] = (await once(child, 'close')) as [number | null, string | null];
+    if (code === 0) return undefined;
+    const title = signal ? `The build was ended by ${signal}` : `The build failed with code ${code}`;
+    return { title, detail: lastLines.join('\n').trim() || 'It printed nothing.', hint: 'The next save tries again.' };
+  } catch (error) {
+    return { title: 'The build could not be started', detail: messageOf(error) };
+  } finally {
+    stop.removeEventListener('abort', end);
+  }
+}

@@ -1,0 +1,108 @@
+import { EventEmitter } from 'node:events';
+import { relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Failure, LoopStatus, Watch } from '../../../shared/servers';
+import { messageOf, plural } from '../../../shared/text';
+import type { Log } from '../../log/log';
+import type { Connection } from '../connection';
+import { runBuild } from './build';
+import { watchFiles } from './file-watch';
+
+/** One save can be several writes, and its news takes a moment to arrive. */
+const QUIET_MS = 120;
+
+/** Builds and restarts one server whenever a watched file changes. */
+export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
+  status: LoopStatus = { state: 'watching' };
+  private readonly stopping = new AbortController();
+  private readonly watching: Promise<() => Promise<void>>;
+  private readonly changed = new Set<string>();
+  /** Files that changed while nothing was running, which is to say by the user's hand. */
+  private readonly sources = new Set<string>();
+  /** Any other file is followed once when it changes during a run. After that it counts as the run's own output. */
+  private readonly outputs = new Set<string>();
+  private running: Promise<void> | undefined;
+  private wake: (() => void) | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    readonly watch: Watch & { folder: string },
+    private readonly log: Log,
+  ) {
+    super();
+    this.watching = watchFiles(watch.folder, watch.globs, {
+      changed: (path) => this.take(path),
+      failed: (error) => this.fail({ title: 'The files cannot be watched', detail: messageOf(error) }),
+    });
+    void this.watching.then(() => log.event(connection.source, 'watching', watch.globs.join(' '), watch));
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    this.wake?.();
+    await (
+      await this.watching
+    )();
+    await this.running;
+  }
+
+  private take(path: string): void {
+    if (!this.running) this.sources.add(path);
+    if (!this.sources.has(path) && this.outputs.has(path)) return;
+    this.changed.add(path);
+    this.wake?.();
+    this.running ??= this.run().finally(() => (this.running = undefined));
+  }
+
+  private async run(): Promise<void> {
+    const { signal } = this.stopping;
+    for (let isFirst = true; await this.settle(); isFirst = false) {
+      const files = [...this.changed].map((path) => relative(this.watch.folder, path));
+      for (const path of this.changed) (isFirst ? this.sources : this.outputs).add(path);
+      this.changed.clear();
+      const more = files.length > 1 ? ` and ${plural(files.length - 1, 'other file')}` : '';
+      this.log.event(this.connection.source, 'changed', `${files[0]}${more} changed`, { files });
+
+      if (!(await this.build())) continue;
+      // What changed during the build is built too before the server starts.
+      if (this.watch.build && (await this.settle())) continue;
+      if (signal.aborted) return;
+      // A server that hangs at its start must not keep the next save waiting.
+      const overtaken = new Promise<boolean>((resolve) => (this.wake = () => resolve(false)));
+      const isDone = await Promise.race([this.connection.connect(true).then(() => true), overtaken]);
+      if (isDone && this.connection.handshake) this.emit('restarted');
+    }
+  }
+
+  /** Waits until the files are quiet, and tells whether any has changed. */
+  private async settle(): Promise<boolean> {
+    let count: number;
+    do {
+      count = this.changed.size;
+      await sleep(QUIET_MS);
+    } while (count !== this.changed.size);
+    return count > 0 && !this.stopping.signal.aborted;
+  }
+
+  private async build(): Promise<boolean> {
+    const { build, folder } = this.watch;
+    if (build) this.setStatus({ state: 'building', since: Date.now() });
+    const failure = build
+      ? await runBuild(build, folder, this.log, this.connection.source, this.stopping.signal)
+      : undefined;
+    if (this.stopping.signal.aborted) return false;
+    if (failure) this.fail(failure);
+    else this.setStatus({ state: 'watching' });
+    return !failure;
+  }
+
+  private fail(failure: Failure): void {
+    this.log.event(this.connection.source, 'build', failure.title, failure, 'failed');
+    this.setStatus({ state: 'failed', failure });
+  }
+
+  private setStatus(status: LoopStatus): void {
+    this.status = status;
+    this.emit('change');
+  }
+}

@@ -1,0 +1,65 @@
+import { EventEmitter } from 'node:events';
+import { statSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { sameJson } from '../../../shared/json';
+import type { LoopStatus, Target } from '../../../shared/servers';
+import type { Log } from '../../log/log';
+import type { Connection } from '../connection';
+import { expandHome } from '../environment';
+import type { Registry } from '../registry';
+import { EditLoop } from './edit-loop';
+
+/** Keeps an edit loop going for each server that has files to watch, and that the user has not disconnected. */
+export class EditLoops extends EventEmitter<{ change: []; restarted: [connection: Connection] }> {
+  private readonly loops = new Map<Connection, EditLoop>();
+  private stopped: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    registry: Registry,
+    private readonly log: Log,
+  ) {
+    super();
+    registry.on('status', (connection) => this.follow(connection));
+  }
+
+  get statuses(): Record<string, LoopStatus> {
+    return Object.fromEntries([...this.loops].map(([{ saved }, { status }]) => [saved.id, status]));
+  }
+
+  /** Resolves once the loops of disconnected servers have ended their builds. */
+  async settled(): Promise<void> {
+    await this.stopped;
+  }
+
+  private follow(connection: Connection): void {
+    const { watch } = connection.options;
+    const isWanted = watch?.globs.length && connection.status.state !== 'disconnected';
+    const wanted = isWanted
+      ? { ...watch, folder: watch.folder ? resolve(expandHome(watch.folder)) : folderOf(connection.saved.target) }
+      : undefined;
+    const running = this.loops.get(connection);
+    if (sameJson(running?.watch, wanted)) return;
+
+    this.stopped = Promise.all([this.stopped, running?.stop()]);
+    this.loops.delete(connection);
+    if (wanted) {
+      const loop = new EditLoop(connection, wanted, this.log);
+      loop.on('change', () => this.emit('change')).on('restarted', () => this.emit('restarted', connection));
+      this.loops.set(connection, loop);
+    }
+    this.emit('change');
+  }
+}
+
+export function folderOf(target: Target): string {
+  return resolve(expandHome((target.type === 'stdio' && target.cwd) || '.'));
+}
+
+/** The files that a server's command names, which are the likeliest to be worth watching. */
+export function scriptsOf(target: Target): string[] {
+  if (target.type !== 'stdio') return [];
+  const isFile = (word: string): boolean =>
+    statSync(resolve(folderOf(target), expandHome(word)), { throwIfNoEntry: false })?.isFile() === true;
+  const words = [...(isAbsolute(target.command) ? [] : [target.command]), ...target.args];
+  return words.filter((word) => /^[^-\0\n][^\0\n]{0,250}$/.test(word) && isFile(word));
+}

@@ -1,0 +1,107 @@
+import type { Entry } from '../../../shared/log/entry';
+import type { HttpTarget } from '../../../shared/servers';
+import type { Log, Source } from '../../log/log';
+import { ConnectionError } from '../failure';
+import { BoundedText, type Oversize } from '../lines';
+import type { SignIn } from '../oauth/sign-in';
+import type { Surroundings } from '../surroundings';
+import { networkFailure, statusFailure } from './http-failure';
+import { beginExchange } from './http-log';
+import { Network } from './network';
+
+/** A response whose body is still to be read, and the function that then logs the exchange. */
+export interface Exchanged {
+  response: Response;
+  log(body?: string): void;
+}
+
+/** More would be a loop with a server that is never satisfied. */
+const MAX_CHALLENGES = 2;
+const MAX_SIDE_BYTES = 2 ** 20;
+
+/** One session's HTTP requests. Each is logged, and one that is refused for want of a token is sent again with one. */
+export class HttpClient {
+  private readonly network: Network;
+  private readonly closing = new AbortController();
+
+  constructor(
+    readonly target: HttpTarget,
+    private readonly log: Log,
+    readonly source: Source,
+    private readonly signIn: SignIn | undefined,
+    systemProxy: Surroundings['systemProxy'],
+  ) {
+    this.network = new Network(target, systemProxy);
+  }
+
+  /** Throws a ConnectionError when there is no response, or signing in fails. */
+  async send(url: string, init: RequestInit, cause?: Entry): Promise<Exchanged> {
+    for (let challenges = 0; ; challenges++) {
+      const token = this.signIn?.token;
+      const headers = new Headers(init.headers);
+      if (token) headers.set('authorization', `Bearer ${token}`);
+      const exchanged = await this.exchange(url, { ...init, headers }, cause);
+      const { response } = exchanged;
+      const isLast = challenges === MAX_CHALLENGES || init.method === 'DELETE';
+      if (isLast || !this.signIn?.canAnswer(response)) return exchanged;
+
+      const body = await textOf(response, MAX_SIDE_BYTES);
+      exchanged.log(body);
+      await this.signIn.answer(this, { response, token, refusal: statusFailure(url, response, body) });
+      init.signal?.throwIfAborted();
+    }
+  }
+
+  /** For the steps of OAuth, which carry neither our token nor the user's headers. */
+  readonly fetchAside = async (url: string | URL, init: RequestInit = {}): Promise<Response> => {
+    const { response, log } = await this.exchange(String(url), init, undefined, true);
+    const body = await textOf(response, MAX_SIDE_BYTES);
+    log(body);
+    return new Response(body || null, response);
+  };
+
+  /** Aborts once the session is over. */
+  get closed(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  close(): Promise<void> {
+    this.closing.abort();
+    return this.network.close();
+  }
+
+  private async exchange(
+    url: string,
+    init: RequestInit,
+    cause: Entry | undefined,
+    isOAuth = false,
+  ): Promise<Exchanged> {
+    this.closed.throwIfAborted();
+    const end = beginExchange(this.log, this.source, url, init, { cause, isOAuth });
+    try {
+      const response = await this.network.fetch(url, init);
+      return { response, log: (body) => end({ response, body }) };
+    } catch (error) {
+      if (init.signal?.aborted || this.closed.aborted) throw error;
+      const failure = error instanceof ConnectionError ? error.failure : networkFailure(url, error);
+      end({ error: `${failure.title}: ${failure.detail}` });
+      throw new ConnectionError(failure, { cause: error });
+    }
+  }
+}
+
+export async function bodyOf(response: Response, limit: number): Promise<string | Oversize> {
+  const body = new BoundedText(limit);
+  for await (const chunk of response.body ?? []) body.add(Buffer.from(chunk));
+  return body.take();
+}
+
+/** Of a body past the limit, only its start. */
+export async function textOf(response: Response, limit: number): Promise<string> {
+  const body = await bodyOf(response, limit);
+  return typeof body === 'string' ? body : body.head;
+}
+
+export function isEventStream({ ok, headers }: Response): boolean {
+  return ok && /^text\/event-stream/i.test(headers.get('content-type') ?? '');
+}

@@ -1,0 +1,80 @@
+// The way out to an HTTP server: through which proxy, and trusting which certificate authorities.
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { getCACertificates } from 'node:tls';
+import type { Dispatcher } from 'undici';
+import type { HttpTarget } from '../../../shared/servers';
+import { messageOf } from '../../../shared/text';
+import { expandHome } from '../environment';
+import { ConnectionError } from '../failure';
+import type { Surroundings } from '../surroundings';
+
+const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/;
+const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
+
+export class Network {
+  private readonly dispatchers = new Map<string, Dispatcher>();
+  private authorities: string[] | undefined;
+
+  constructor(
+    private readonly target: HttpTarget,
+    private readonly systemProxy: Surroundings['systemProxy'],
+  ) {}
+
+  async fetch(url: string, init: RequestInit): Promise<Response> {
+    const undici = await import('undici');
+    const proxy = await this.proxyFor(url);
+    const isSecure = url.startsWith('https:') || proxy?.startsWith('https:');
+    const key = `${isSecure} ${proxy}`;
+    let dispatcher = this.dispatchers.get(key);
+    if (!dispatcher) {
+      const tls = isSecure ? { ca: (this.authorities ??= this.readAuthorities()) } : {};
+      // Our own clock ends requests, and an event stream may be silent for hours.
+      const options = {
+        headersTimeout: 0,
+        bodyTimeout: 0,
+        connect: tls,
+        requestTls: tls,
+        proxyTls: tls,
+        proxyTunnel: false,
+      };
+      if (proxy === undefined) dispatcher = new undici.Agent(options);
+      else if (proxy === 'environment') dispatcher = new undici.EnvHttpProxyAgent(options);
+      else dispatcher = new undici.ProxyAgent({ ...options, uri: proxy });
+      this.dispatchers.set(key, dispatcher);
+    }
+    return (await undici.fetch(url, { ...init, dispatcher } as never)) as unknown as Response;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
+    this.dispatchers.clear();
+  }
+
+  private async proxyFor(url: string): Promise<string | undefined> {
+    if (this.target.proxy) return this.target.proxy;
+    if (LOOPBACK.test(new URL(url).hostname)) return undefined;
+    return PROXY_VARIABLES.some((name) => process.env[name]) ? 'environment' : this.systemProxy?.(url);
+  }
+
+  private readAuthorities(): string[] {
+    const files = [process.env.NODE_EXTRA_CA_CERTS, this.target.caFile].flatMap((path) =>
+      path ? readCertificates(path) : [],
+    );
+    return [...getCACertificates('bundled'), ...getCACertificates('system'), ...files];
+  }
+}
+
+function readCertificates(path: string): string[] {
+  try {
+    const bytes = readFileSync(expandHome(path));
+    const blocks = bytes.toString().match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [bytes];
+    return blocks.map((block) => new X509Certificate(block).toString());
+  } catch (error) {
+    throw new ConnectionError({
+      title: `No certificate could be read from ${path}`,
+      detail: messageOf(error),
+      hint: "Give a file that holds the authority's certificate, in PEM or DER.",
+    });
+  }
+}

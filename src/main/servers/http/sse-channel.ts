@@ -1,0 +1,115 @@
+import type { Transport } from '@modelcontextprotocol/client';
+import { at } from '../../../shared/json';
+import { MAX_FRAME_BYTES, PREVIEW_BYTES } from '../../../shared/limits';
+import { maskUrl } from '../../../shared/secrets';
+import type { Frame } from '../../wire/frame';
+import { Tap } from '../../wire/tap';
+import type { Wire } from '../../wire/wire';
+import { type Channel, type ChannelListener, refuseOversize, tapTransport } from '../channel';
+import { ConnectionError, failureOf } from '../failure';
+import { EventStream } from './event-stream';
+import { type HttpClient, isEventStream, textOf } from './http-client';
+import { notMcpFailure, statusFailure } from './http-failure';
+
+const ENDPOINT_MS = 5000;
+
+/** The HTTP+SSE transport of 2024-11-05: one stream brings every message, and its first event says where to post ours. */
+export class SseChannel implements Channel {
+  readonly name = 'SSE';
+  readonly tap: Tap;
+  private readonly endpoint = Promise.withResolvers<string>();
+  private version: string | undefined;
+  /** A notification, such as `initialized`, must arrive before whatever follows it. */
+  private notified: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly http: HttpClient,
+    private readonly wire: Wire,
+    private readonly listener: ChannelListener,
+  ) {
+    this.tap = new Tap(wire.log, wire.interceptor, http.source, {
+      out: (frame) => {
+        const posted = this.notified.then(() => this.post(frame));
+        if (frame.entry.kind === 'notification') this.notified = posted;
+      },
+      in: (frame) => listener.received(frame),
+    });
+  }
+
+  transport(): Transport {
+    return Object.assign(tapTransport(this.tap, this.listener), {
+      start: async () => {
+        this.listen().catch(this.endpoint.reject);
+        await this.endpoint.promise;
+      },
+      setProtocolVersion: (version: string) => void (this.version = version),
+    });
+  }
+
+  close(): Promise<void> {
+    this.tap.close();
+    return this.http.close();
+  }
+
+  private async listen(): Promise<void> {
+    const { url, headers } = this.http.target;
+    const { response, log } = await this.http.send(url, {
+      headers: { ...headers, accept: 'text/event-stream' },
+      redirect: 'manual',
+    });
+    if (!isEventStream(response)) {
+      const body = await textOf(response, PREVIEW_BYTES);
+      log(body);
+      throw new ConnectionError((response.ok ? notMcpFailure : statusFailure)(url, response, body));
+    }
+    log();
+
+    const patience = this.wire.clock.after(ENDPOINT_MS, () =>
+      this.endpoint.reject(new ConnectionError({ title: 'The event stream did not say where to post messages' })),
+    );
+    const events = new EventStream(MAX_FRAME_BYTES, (data, type) => {
+      if (typeof data !== 'string') return refuseOversize(this.wire.log, this.tap, this.listener, data);
+      if (type === 'message') return void this.tap.pass('in', data);
+      this.wire.log.event(this.tap.source, 'sse', `An event of type ${type}`, { data: maskUrl(data) });
+      if (type === 'endpoint') this.takeEndpoint(data);
+    });
+    await events.read(response.body ?? [], () => this.wire.log.backlog());
+    patience.cancel();
+
+    const failure = { title: 'The server ended its event stream' };
+    if (!this.http.closed.aborted) this.listener.vanished(failure);
+    if (!this.http.closed.aborted) this.listener.ended(failure);
+    throw new ConnectionError(failure);
+  }
+
+  private takeEndpoint(address: string): void {
+    const own = new URL(this.http.target.url);
+    const endpoint = URL.parse(address, own.href);
+    // The user's headers and token are for this server alone.
+    if (endpoint?.origin === own.origin) return this.endpoint.resolve(endpoint.href);
+    this.endpoint.reject(
+      new ConnectionError({ title: 'The server wants messages posted to another origin', detail: maskUrl(address) }),
+    );
+  }
+
+  private async post({ entry, text, value }: Frame): Promise<void> {
+    const headers = {
+      ...this.http.target.headers,
+      'content-type': 'application/json',
+      ...(this.version && { 'mcp-protocol-version': this.version }),
+    };
+    try {
+      const url = await this.endpoint.promise;
+      const { response, log } = await this.http.send(
+        url,
+        { method: 'POST', headers, body: text, redirect: 'manual' },
+        entry,
+      );
+      const body = await textOf(response, PREVIEW_BYTES);
+      log(body);
+      if (!response.ok) throw new ConnectionError(statusFailure(url, response, body));
+    } catch (error) {
+      if (entry.status === 'pending') this.listener.lost(at(value, 'id'), failureOf(error));
+    }
+  }
+}

@@ -1,0 +1,144 @@
+import { createPrivateKey } from 'node:crypto';
+import {
+  createPrivateKeyJwtAuth,
+  type OAuthClientInformationMixed,
+  type OAuthClientMetadata,
+  type OAuthClientProvider,
+  type OAuthDiscoveryState,
+  type OAuthTokens,
+} from '@modelcontextprotocol/client';
+import { arrayAt, stringAt } from '../../../shared/json';
+import type { OAuthSettings } from '../../../shared/servers';
+import { IDENTITY } from '../../identity';
+import type { Redirect } from './redirect';
+/** What is kept of one server's sign-in. */
+export interface Credentials {
+  /** The URL and the client settings that these were given for. They are never used with others. */
+  owner: string;
+  client?: OAuthClientInformationMixed;
+  tokens?: OAuthTokens & { issuer?: string };
+  expiresAt?: number;
+  /** What was asked for, which a token response need not repeat. */
+  scope?: string;
+  revocationEndpoint?: string;
+  resourceMetadataUrl?: string;
+}
+
+const JWT_ALGORITHMS: Record<string, string> = {
+  prime256v1: 'ES256',
+  secp384r1: 'ES384',
+  secp521r1: 'ES512',
+  ed25519: 'EdDSA',
+};
+
+/** What the SDK's `auth` asks of us, for the length of one sign-in or refresh. */
+export class Provider implements OAuthClientProvider {
+  /** Set when the user has to go there. */
+  authorizationUrl: URL | undefined;
+  addClientAuthentication: OAuthClientProvider['addClientAuthentication'];
+  private verifier = '';
+  private discovered: OAuthDiscoveryState | undefined;
+
+  constructor(
+    private readonly settings: OAuthSettings,
+    private readonly redirect: Redirect,
+    private readonly credentials: () => Credentials,
+    private readonly keep: (change: Partial<Credentials>) => void,
+  ) {
+    const { clientId = '', privateKey } = settings;
+    if (!privateKey) return;
+    const key = createPrivateKey(privateKey);
+    this.addClientAuthentication = createPrivateKeyJwtAuth({
+      issuer: clientId,
+      subject: clientId,
+      privateKey: key.export({ type: 'pkcs8', format: 'pem' }).toString(),
+      alg: JWT_ALGORITHMS[key.asymmetricKeyDetails?.namedCurve ?? key.asymmetricKeyType ?? ''] ?? 'RS256',
+    });
+  }
+
+  /** Whether the server pointed to any authorization server at all. */
+  get hasFoundIssuer(): boolean {
+    return Boolean(this.discovered?.authorizationServerMetadata ?? this.discovered?.resourceMetadata);
+  }
+
+  get redirectUrl(): string | undefined {
+    return this.settings.machine ? undefined : this.redirect.uri;
+  }
+
+  get clientMetadata(): OAuthClientMetadata {
+    const { machine, clientSecret } = this.settings;
+    const methods = this.discovered?.authorizationServerMetadata?.token_endpoint_auth_methods_supported ?? ['none'];
+    return {
+      client_name: IDENTITY.name,
+      redirect_uris: machine ? [] : [this.redirect.uri],
+      grant_types: machine ? ['client_credentials'] : ['authorization_code', 'refresh_token'],
+      response_types: machine ? [] : ['code'],
+      token_endpoint_auth_method: methods.includes('none') && !clientSecret ? 'none' : undefined,
+    };
+  }
+
+  state(): string {
+    return this.redirect.state;
+  }
+
+  clientInformation(): OAuthClientInformationMixed | undefined {
+    const { client, tokens } = this.credentials();
+    const { clientId, clientSecret } = this.settings;
+    if (clientId) return { ...client, client_id: clientId, client_secret: clientSecret };
+    // Not every authorization server lets a loopback redirect change its port.
+    return tokens || arrayAt(client, 'redirect_uris').includes(this.redirect.uri) || this.authorizationUrl
+      ? client
+      : undefined;
+  }
+
+  saveClientInformation(client: OAuthClientInformationMixed): void {
+    this.keep({ client });
+  }
+
+  tokens(): OAuthTokens | undefined {
+    return this.credentials().tokens;
+  }
+
+  saveTokens(tokens: OAuthTokens): void {
+    this.keep({
+      tokens,
+      expiresAt: tokens.expires_in && Date.now() + tokens.expires_in * 1000,
+      scope: this.authorizationUrl?.searchParams.get('scope') ?? this.credentials().scope,
+      revocationEndpoint: stringAt(this.discovered?.authorizationServerMetadata, 'revocation_endpoint'),
+      resourceMetadataUrl: this.discovered?.resourceMetadataUrl,
+    });
+  }
+
+  prepareTokenRequest(scope?: string): URLSearchParams | undefined {
+    return this.settings.machine
+      ? new URLSearchParams({ grant_type: 'client_credentials', ...(scope && { scope }) })
+      : undefined;
+  }
+
+  redirectToAuthorization(url: URL): void {
+    this.authorizationUrl = url;
+  }
+
+  saveCodeVerifier(verifier: string): void {
+    this.verifier = verifier;
+  }
+
+  codeVerifier(): string {
+    return this.verifier;
+  }
+
+  saveDiscoveryState(state: OAuthDiscoveryState): void {
+    this.discovered = state;
+  }
+
+  discoveryState(): OAuthDiscoveryState | undefined {
+    return this.discovered;
+  }
+
+  invalidateCredentials(scope: string): void {
+    // A code is good for one try, so the SDK's second would only hide why the first failed.
+    if (this.authorizationUrl) return;
+    if (scope === 'all' || scope === 'client') this.keep({ client: undefined });
+    if (scope === 'all' || scope === 'tokens') this.keep({ tokens: undefined });
+  }
+}

@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { redirectUri } from '../../../shared/servers';
+const PAGE = 'Viewfinder has the answer. You can close this tab.';
+
+/** Where the browser comes back to after signing in: a port on loopback, open for one sign-in. */
+export class Redirect {
+  readonly state = randomUUID();
+  private readonly arrival = Promise.withResolvers<URLSearchParams>();
+  /** The query of the first request that carries our `state`. */
+  readonly arrived = this.arrival.promise;
+
+  private readonly server = createServer(({ url = '' }, response) => {
+    const query = URL.parse(url, this.uri)?.searchParams;
+    const isOurs = query?.get('state') === this.state;
+    response.writeHead(isOurs ? 200 : 400, { 'content-type': 'text/plain; charset=utf-8', connection: 'close' });
+    response.end(
+      isOurs ? PAGE : 'This is not the sign-in that Viewfinder is waiting for.',
+      () => isOurs && this.arrival.resolve(query),
+    );
+  });
+
+  get uri(): string {
+    return redirectUri((this.server.address() as AddressInfo | null)?.port).href;
+  }
+
+  /** @param port left out, it is the usual one, or any other if that is taken */
+  async listen(port: number | undefined): Promise<void> {
+    const bind = (wanted: number): Promise<unknown> => once(this.server.listen(wanted, '127.0.0.1'), 'listening');
+    if (port === undefined) await bind(Number(redirectUri().port)).catch(() => bind(0));
+    else await bind(port);
+  }
+
+  close(): void {
+    this.server.close().closeAllConnections();
+  }
+}

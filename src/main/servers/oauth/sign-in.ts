@@ -1,0 +1,221 @@
+import { EventEmitter } from 'node:events';
+import {
+  auth,
+  computeScopeUnion,
+  extractWWWAuthenticateParams,
+  isStrictScopeSuperset,
+  IssuerMismatchError,
+} from '@modelcontextprotocol/client';
+import type { User } from '../../../shared/questions';
+import { type Failure, type HttpTarget, redirectUri, type SavedServer, type SignInInfo } from '../../../shared/servers';
+import { messageOf } from '../../../shared/text';
+import type { Secrets } from '../../storage/vault';
+import type { Wire } from '../../wire/wire';
+import { ConnectionError } from '../failure';
+import type { HttpClient } from '../http/http-client';
+import { maskOAuth } from '../http/http-log';
+import { type Credentials, Provider } from './provider';
+import { Redirect } from './redirect';
+const STEP_MS = 30_000;
+const REVOKE_MS = 5000;
+
+interface Challenge {
+  response: Response;
+  /** The token that the refused request had. */
+  token: string | undefined;
+  refusal: Failure;
+}
+
+interface Wish {
+  scope?: string;
+  resourceMetadataUrl?: URL;
+  /** What to report if the server turns out to have no OAuth. */
+  refusal?: Failure;
+}
+
+/** One server's OAuth credentials, and the getting of them. */
+export class SignIn extends EventEmitter<{ change: [] }> {
+  private stored: Credentials | undefined;
+  private running: Promise<void> | undefined;
+  private waiting: { url: string; cancel(): void } | undefined;
+
+  constructor(
+    private readonly saved: () => SavedServer,
+    private readonly wire: Wire,
+    private readonly user: User,
+    private readonly secrets: Secrets | undefined,
+  ) {
+    super();
+  }
+
+  get info(): SignInInfo {
+    const { tokens, scope, expiresAt } = this.stored ?? {};
+    const granted = tokens && {
+      issuer: tokens.issuer,
+      scope: tokens.scope ?? scope,
+      expiresAt,
+      canRefresh: Boolean(tokens.refresh_token),
+    };
+    return { waitingAt: this.waiting?.url, granted };
+  }
+
+  get token(): string | undefined {
+    return this.credentials.tokens?.access_token;
+  }
+
+  /** What a recording must not hold. */
+  get secretValues(): string[] {
+    const { tokens, client } = this.stored ?? {};
+    return [tokens?.access_token, tokens?.refresh_token, client?.client_secret].filter((each) => each !== undefined);
+  }
+
+  canAnswer(response: Response): boolean {
+    return (
+      response.status === 401 ||
+      (response.status === 403 && extractWWWAuthenticateParams(response).error === 'insufficient_scope')
+    );
+  }
+
+  /** Refreshes the token, or signs in. Requests that are refused together share one attempt. */
+  answer(http: HttpClient, { response, token, refusal }: Challenge): Promise<void> {
+    if (token !== this.token) return Promise.resolve();
+    const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);
+    return this.authorize(http, { scope, resourceMetadataUrl, refusal });
+  }
+
+  /** With no new scope this is a refresh, where there is a token for that. */
+  authorize(http: HttpClient, wish: Wish): Promise<void> {
+    return (this.running ??= this.wire.clock.pausedFor(this.run(http, wish)).finally(() => (this.running = undefined)));
+  }
+
+  async openBrowser(): Promise<void> {
+    if (this.waiting) await this.user.openLink(this.waiting.url);
+  }
+
+  cancel(): void {
+    this.waiting?.cancel();
+  }
+
+  /** Forgets the tokens, after asking the authorization server to revoke them. */
+  async signOut(http: HttpClient): Promise<void> {
+    const { tokens, client, revocationEndpoint } = this.credentials;
+    this.keep({ tokens: undefined, scope: undefined });
+    this.wire.log.event(http.source, 'sign-in', 'Signed out');
+    if (!tokens || !client || !revocationEndpoint) return;
+    const { client_id, client_secret } = client;
+    const body = new URLSearchParams({ token: tokens.refresh_token ?? tokens.access_token, client_id });
+    const basic = client_secret && btoa(`${encodeURIComponent(client_id)}:${encodeURIComponent(client_secret)}`);
+    const init = {
+      method: 'POST',
+      body,
+      headers: { ...(basic && { authorization: `Basic ${basic}` }) },
+      redirect: 'manual',
+    } as const;
+    // A failure is in the log, and the tokens are gone from here either way.
+    await http
+      .fetchAside(revocationEndpoint, { ...init, signal: AbortSignal.timeout(REVOKE_MS) })
+      .catch(() => undefined);
+  }
+
+  forget(): void {
+    this.stored = undefined;
+    this.secrets?.set(this.vaultName, undefined);
+  }
+
+  private get vaultName(): string {
+    return `sign-in ${this.saved().key}`;
+  }
+
+  private get credentials(): Credentials {
+    const { url, oauth } = this.saved().target as HttpTarget;
+    const owner = JSON.stringify([url, oauth?.clientId, oauth?.machine, oauth?.scope]);
+    this.stored ??= (this.secrets?.get(this.vaultName) as Credentials | undefined) ?? { owner };
+    return this.stored.owner === owner ? this.stored : (this.stored = { owner });
+  }
+
+  private keep(change: Partial<Credentials>): void {
+    this.stored = { ...this.credentials, ...change };
+    this.secrets?.set(this.vaultName, this.stored);
+    this.emit('change');
+  }
+
+  private async run(http: HttpClient, wish: Wish): Promise<void> {
+    const { url, oauth = {} } = http.target;
+    const { tokens, scope: asked, resourceMetadataUrl: known } = this.credentials;
+    const scope = computeScopeUnion(oauth.scope, tokens && asked, tokens?.scope, wish.scope);
+    const held = computeScopeUnion(asked, tokens?.scope);
+    const options = {
+      serverUrl: url,
+      scope,
+      resourceMetadataUrl: wish.resourceMetadataUrl ?? (known ? new URL(known) : undefined),
+      forceReauthorization: isStrictScopeSuperset(computeScopeUnion(held, wish.scope), held),
+      fetchFn: (address: string | URL, init?: RequestInit) =>
+        http.fetchAside(address, { ...init, signal: AbortSignal.timeout(STEP_MS) }),
+    };
+
+    const redirect = new Redirect();
+    let provider: Provider | undefined;
+    try {
+      if (!oauth.machine) await redirect.listen(oauth.redirectPort);
+      provider = new Provider(
+        oauth,
+        redirect,
+        () => this.credentials,
+        (change) => this.keep(change),
+      );
+      await auth(provider, options);
+      if (provider.authorizationUrl) {
+        const query = await this.visit(http, provider.authorizationUrl, redirect);
+        const authorizationCode = query.get('code');
+        if (!authorizationCode)
+          throw new Error(
+            [query.get('error') ?? 'The browser brought no code', query.get('error_description')]
+              .filter(Boolean)
+              .join(': '),
+          );
+        await auth(provider, { ...options, authorizationCode, iss: query.get('iss') ?? undefined });
+      }
+      const summary = provider.authorizationUrl || !tokens ? 'Signed in' : 'The token was refreshed';
+      this.wire.log.event(http.source, 'sign-in', summary, this.info.granted);
+    } catch (error) {
+      const hasOAuth =
+        provider?.hasFoundIssuer !== false || provider.authorizationUrl || error instanceof IssuerMismatchError;
+      const hint = /dynamic client registration/i.test(messageOf(error))
+        ? `Register a client there with the redirect URI ${redirectUri(oauth.redirectPort).href}, and enter its ID under Edit.`
+        : 'The log has each step.';
+      const failure = (!hasOAuth && wish.refusal) || { title: 'Signing in failed', detail: messageOf(error), hint };
+      throw new ConnectionError(failure);
+    } finally {
+      redirect.close();
+    }
+  }
+
+  /** Sends the user to the browser, if they agree, and waits for it to come back. */
+  private async visit({ source, closed }: HttpClient, url: URL, redirect: Redirect): Promise<URLSearchParams> {
+    if (!/^https?:$/.test(url.protocol))
+      throw new Error(`The authorization server's address is not a web address: ${url.href}`);
+    closed.throwIfAborted();
+    const cancelled = Promise.withResolvers<never>();
+    const cancel = (): void => cancelled.reject(new Error('It was cancelled.'));
+    const over = new AbortController();
+    closed.addEventListener('abort', cancel, { signal: over.signal });
+    this.waiting = { url: url.href, cancel };
+    this.wire.log.event(source, 'sign-in', `Waiting for the browser, at ${url.origin}`, { url: url.href });
+    this.emit('change');
+
+    this.user
+      .ask({ kind: 'sign-in', from: this.saved().name, byServer: true, url: url.href }, over.signal)
+      .then((answer) => (answer === null ? cancel() : this.openBrowser()))
+      // With no browser to open, the link can still be copied.
+      .catch(() => undefined);
+    try {
+      const query = await Promise.race([redirect.arrived, cancelled.promise]);
+      this.wire.log.event(source, 'sign-in', 'The browser came back', { url: maskOAuth(`${redirect.uri}?${query}`) });
+      return query;
+    } finally {
+      over.abort();
+      this.waiting = undefined;
+      this.emit('change');
+    }
+  }
+}

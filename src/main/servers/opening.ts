@@ -1,0 +1,59 @@
+// From a target to a session that has finished its handshake, by way of each fallback.
+import type { Handshake, HttpTarget, Launch } from '../../shared/servers';
+import type { Source } from '../log/log';
+import type { Wire } from '../wire/wire';
+import type { Channel, ChannelListener } from './channel';
+import { ConnectionError } from './failure';
+import type { HttpClient } from './http/http-client';
+import { SseChannel } from './http/sse-channel';
+import { StreamableChannel } from './http/streamable-channel';
+import type { Session } from './session';
+import { StdioChannel } from './stdio-channel';
+
+export interface Opening {
+  wire: Wire;
+  source: Source;
+  /** Throws when a later attempt has taken over. */
+  start(openChannel: (listener: ChannelListener) => Channel): Session;
+  isCurrent(): boolean;
+}
+
+export async function openStdio(
+  launch: Launch & { args: string[] },
+  { wire, source, start, isCurrent }: Opening,
+): Promise<Handshake> {
+  const openChannel = (listener: ChannelListener): Channel => new StdioChannel(launch, wire, source, listener);
+  const first = start(openChannel);
+  try {
+    return await first.open('auto');
+  } catch (error) {
+    // Some old servers die of a method that they do not know, which looks the same as failing to start.
+    if (first.hasSpoken || !(error instanceof ConnectionError) || !isCurrent()) throw error;
+    wire.log.event(source, 'retrying', `${error.message}. Trying once more, without the version probe`);
+    await first.close();
+    return start(openChannel).open('legacy');
+  }
+}
+
+export async function openHttp(
+  { transport }: HttpTarget,
+  newClient: () => HttpClient,
+  { wire, source, start }: Opening,
+): Promise<Handshake> {
+  const openSse = (): Promise<Handshake> =>
+    start((listener) => new SseChannel(newClient(), wire, listener)).open('legacy');
+  if (transport === 'sse') return openSse();
+
+  const first = start((listener) => new StreamableChannel(newClient(), wire, listener));
+  try {
+    return await first.open('auto');
+  } catch (error) {
+    const { refusal, mayBeSse } = first.channel as StreamableChannel;
+    const refused = refusal ? new ConnectionError(refusal) : error;
+    if (!mayBeSse || transport) throw refused;
+    wire.log.event(source, 'retrying', `${refusal?.title}. Trying the older SSE transport`);
+    await first.close();
+    // Where that fails too, the first refusal is the one to explain.
+    return openSse().catch(() => Promise.reject(refused));
+  }
+}

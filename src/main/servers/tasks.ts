@@ -1,0 +1,80 @@
+// Waits for a call that the server runs as a task: by the tasks extension, or in the way of 2025-11-25.
+import { at, type JsonObject, numberAt, objectAt, parseExact, stringAt, tryParse } from '../../shared/json';
+import { envelope, type Frame } from '../wire/frame';
+import { answerAll } from './answers';
+import type { Ask, Outcome } from './exchanges';
+import type { Conversation } from './follow-up';
+import { resultOf } from './resources';
+
+const POLL_MS = { least: 100, usual: 1000, most: 60_000 };
+
+/** The task that a reply to `tools/call` holds in a result's place. */
+export function taskOf(reply: unknown): JsonObject | undefined {
+  const result = objectAt(reply, 'result');
+  const task =
+    result?.resultType === 'task' ? result : result?.content === undefined ? objectAt(result, 'task') : undefined;
+  return typeof task?.taskId === 'string' ? task : undefined;
+}
+
+export async function awaitTask(
+  { send, answer, clock }: Conversation,
+  handle: Frame,
+  ask: Ask,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const isExtension = at(handle.value, 'result', 'resultType') === 'task';
+  const taskId = String(taskOf(handle.value)?.taskId);
+  const cause = handle.entry;
+  const request = (method: string, more?: JsonObject): Promise<Outcome> =>
+    send(method, { taskId, ...more }, { cause, signal });
+  const answered = new Set<string>();
+  const cancel = (): void => void send('tasks/cancel', { taskId }, { cause });
+  ask.signal?.addEventListener('abort', cancel);
+
+  try {
+    let task: unknown = taskOf(handle.value);
+    let latest = handle;
+    for (;;) {
+      const [status = 'working', message] = [stringAt(task, 'status'), stringAt(task, 'statusMessage')];
+      ask.onTask?.({ id: taskId, status, message });
+      if (status === 'cancelled') return { failure: `The task was cancelled${message ? `: ${message}` : ''}` };
+
+      // This request waits for the end, and brings the task's own requests with it.
+      if (!isExtension && status !== 'working') return await request('tasks/result');
+      if (latest !== handle && (status === 'completed' || status === 'failed')) return { reply: finalReply(latest) };
+
+      const open = Object.entries(objectAt(task, 'inputRequests') ?? {}).filter(([key]) => !answered.has(key));
+      if (open.length > 0) {
+        for (const [key] of open) answered.add(key);
+        resultOf(
+          await request('tasks/update', { inputResponses: await answerAll(answer, Object.fromEntries(open), signal) }),
+        );
+      } else if (status === 'working' || latest !== handle) {
+        const wanted = numberAt(task, 'pollIntervalMs') ?? numberAt(task, 'pollInterval') ?? POLL_MS.usual;
+        await clock.sleep(Math.min(POLL_MS.most, Math.max(POLL_MS.least, wanted)), signal);
+      }
+      signal.throwIfAborted();
+
+      const outcome = await request('tasks/get');
+      if (outcome.reply?.entry.kind !== 'result') return outcome;
+      latest = outcome.reply;
+      task = at(latest.value, 'result');
+    }
+  } finally {
+    ask.signal?.removeEventListener('abort', cancel);
+  }
+}
+
+/** The reply that the call would have had, out of the state of its finished task. */
+function finalReply({ entry, text }: Frame): Frame {
+  const { result, error } = objectAt(parseExact(text), 'result') ?? {};
+  const id = tryParse(entry.id ?? 'null');
+  const ending =
+    result === undefined ? { error: error ?? { code: -32603, message: 'The task ended with no result' } } : { result };
+  const final = envelope({ id, ...ending });
+  return {
+    entry: { ...entry, kind: result === undefined ? 'error' : 'result' },
+    text: final,
+    value: JSON.parse(final),
+  };
+}

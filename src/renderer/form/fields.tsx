@@ -1,0 +1,196 @@
+import { Plus, X } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { arrayAt, at, type JsonObject, objectAt, stringAt } from '../../shared/json';
+import { type Variant, variantIndexOf, variantsOf } from '../../shared/schema';
+import { clip } from '../../shared/text';
+import { IconButton } from '../controls/basics';
+import { CommitInput } from '../controls/commit-input';
+import { Scalar } from './scalar';
+import { labelOf, valueFor } from './variants';
+
+const SHOWN_AT_ONCE = 100;
+const AS_JSON: Variant = { type: 'any', schema: {} };
+
+interface Part<T> {
+  schema: unknown;
+  /** What references point into. */
+  root: unknown;
+  /** Names the value to a screen reader. */
+  path: string;
+  value: T;
+  onChange(value: T): void;
+}
+
+/** One value. Undefined means that it is not set, and is left out. */
+function ValueField({
+  name,
+  required,
+  isItem,
+  ...part
+}: Part<unknown> & { name: string; required?: boolean; isItem?: boolean }): ReactNode {
+  const { schema, root, path, value, onChange } = part;
+  const variants = useMemo(() => {
+    const own = variantsOf(schema, root);
+    return own.some(({ type }) => type === 'any') ? own : [...own, AS_JSON];
+  }, [schema, root]);
+  // While the user types, the field stays what it is, whatever the half-typed value would fit best.
+  const [held, setHeld] = useState<{ index: number; text: string | undefined }>();
+  const usual = Math.max(
+    0,
+    variants.findIndex((each) => each.type !== 'null' && each !== AS_JSON),
+  );
+  const index =
+    held && held.text === JSON.stringify(value)
+      ? held.index
+      : value === undefined
+        ? usual
+        : variantIndexOf(variants, value, root);
+  const variant = variants[index] ?? AS_JSON;
+  const change = (next: unknown, as = index): void => {
+    setHeld({ index: as, text: JSON.stringify(next) });
+    onChange(next);
+  };
+
+  const about = variants[0]?.schema;
+  const [title, description] = ['title', 'description'].map(
+    (key) => stringAt(schema, key) ?? (key === 'description' ? stringAt(about, key) : undefined),
+  );
+  const isNested = !variant.choices && (variant.type === 'object' || variant.type === 'array');
+  return (
+    <div className="form-field">
+      <div className="row">
+        <span className="clip mono" title={title ?? name}>
+          {name}
+        </span>
+        {required && <span className={value === undefined ? 'needed' : 'quiet'}>required</span>}
+        <span className="grow" />
+        <select
+          className="kind"
+          aria-label={`Kind of ${path}`}
+          value={value === undefined ? 'unset' : index}
+          onChange={({ target }) => {
+            const chosen = variants[Number(target.value)];
+            change(chosen && valueFor(chosen, value, root), chosen ? Number(target.value) : usual);
+          }}
+        >
+          {!isItem && <option value="unset">not set</option>}
+          {variants.map((each, position) => (
+            <option key={position} value={position}>
+              {labelOf(each, variants, root)}
+            </option>
+          ))}
+        </select>
+        {isItem && <IconButton icon={X} label={`Remove ${path}`} onClick={() => onChange(undefined)} />}
+      </div>
+      {description && <p className="quiet hint">{clip(description, 600)}</p>}
+      {!isNested && (
+        <Scalar
+          variant={variant}
+          label={path}
+          value={value}
+          onChange={(next) => change(next ?? (isItem && next === undefined ? '' : next))}
+        />
+      )}
+      {isNested && value === undefined && (
+        <Add label={`Set ${path}`} onClick={() => change(valueFor(variant, undefined, root))}>
+          Set
+        </Add>
+      )}
+      {isNested && value !== undefined && (
+        <div className="form nested">
+          {Array.isArray(value) ? (
+            <Items {...part} schema={variant.schema} value={value} onChange={change} />
+          ) : (
+            <ObjectFields {...part} schema={variant.schema} value={value as JsonObject} onChange={change} />
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function ObjectFields({ schema, root, path, value, onChange }: Part<JsonObject>): ReactNode {
+  const [limit, setLimit] = useState(SHOWN_AT_ONCE);
+  const properties = objectAt(schema, 'properties') ?? {};
+  const required = arrayAt(schema, 'required').map(String);
+  const others = at(schema, 'additionalProperties');
+  const names = [...new Set([...Object.keys(properties), ...required, ...Object.keys(value)])];
+  const set = (name: string, next: unknown): void =>
+    onChange(Object.fromEntries(Object.entries({ ...value, [name]: next }).filter(([, each]) => each !== undefined)));
+  const takesOthers = Boolean(others) || (others === undefined && path !== '' && Object.keys(properties).length === 0);
+
+  return (
+    <>
+      {names.slice(0, limit).map((name) => (
+        <ValueField
+          key={name}
+          name={name}
+          required={required.includes(name)}
+          schema={at(properties, name) ?? others}
+          root={root}
+          path={path ? `${path}.${name}` : name}
+          value={at(value, name)}
+          onChange={(next) => set(name, next)}
+        />
+      ))}
+      <More hidden={names.length - limit} onClick={() => setLimit(limit * 5)} />
+      {names.length === 0 && !takesOthers && <p className="quiet">There is nothing to fill in.</p>}
+      {takesOthers && (
+        <CommitInput
+          aria-label={`Add a property${path && ` to ${path}`}`}
+          placeholder="Another property's name"
+          value=""
+          onCommit={(name) =>
+            names.includes(name) || set(name, valueFor(variantsOf(others, root)[0] as Variant, undefined, root))
+          }
+        />
+      )}
+    </>
+  );
+}
+
+function Items({ schema, root, path, value, onChange }: Part<unknown[]>): ReactNode {
+  const [limit, setLimit] = useState(SHOWN_AT_ONCE);
+  const schemaAt = (index: number): unknown =>
+    at(schema, 'prefixItems', index) ?? arrayAt(schema, 'items')[index] ?? objectAt(schema, 'items');
+  const add = (): void =>
+    onChange([...value, valueFor(variantsOf(schemaAt(value.length), root)[0] as Variant, undefined, root)]);
+  return (
+    <>
+      {value.slice(0, limit).map((item, index) => (
+        <ValueField
+          key={index}
+          isItem
+          name={`[${index}]`}
+          schema={schemaAt(index)}
+          root={root}
+          path={`${path}[${index}]`}
+          value={item}
+          onChange={(next) => onChange(next === undefined ? value.toSpliced(index, 1) : value.with(index, next))}
+        />
+      ))}
+      <More hidden={value.length - limit} onClick={() => setLimit(limit * 5)} />
+      <Add label={`Add to ${path}`} onClick={add}>
+        Add an item
+      </Add>
+    </>
+  );
+}
+
+function Add({ label, onClick, children }: { label: string; onClick(): void; children: ReactNode }): ReactNode {
+  return (
+    <button type="button" className="link row" aria-label={label} onClick={onClick}>
+      <Plus />
+      {children}
+    </button>
+  );
+}
+
+function More({ hidden, onClick }: { hidden: number; onClick(): void }): ReactNode {
+  if (hidden <= 0) return null;
+  return (
+    <button type="button" className="link" onClick={onClick}>
+      {hidden} more…
+    </button>
+  );
+}

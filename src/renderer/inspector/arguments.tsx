@@ -1,0 +1,93 @@
+import { type ReactNode, useMemo } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { CallRequest } from '../../shared/calls';
+import { type JsonObject, parseObject, pretty } from '../../shared/json';
+import { messageOf } from '../../shared/text';
+import { Badge } from '../controls/basics';
+import { Editor } from '../controls/editor';
+import { Tabs } from '../controls/tabs';
+import { Breaches, SchemaForm } from '../form/schema-form';
+type Mode = 'form' | 'json' | 'meta';
+
+/** The same for every tool, and remembered. */
+const useMode = create(persist<{ mode: Mode }>(() => ({ mode: 'form' }), { name: 'arguments', version: 1 }));
+
+interface ArgumentsProps {
+  schema: JsonObject | undefined;
+  request: CallRequest;
+  onChange(change: Partial<CallRequest>): void;
+  onSubmit(): void;
+  /** Controls that share the bar with the tabs. */
+  tools: ReactNode;
+}
+
+/** A call's arguments, as a form or as JSON, and its `_meta`. The JSON text is the one copy that both edit. */
+export function Arguments({
+  schema,
+  request: { args, meta = '{}' },
+  onChange,
+  onSubmit,
+  tools,
+}: ArgumentsProps): ReactNode {
+  const { mode } = useMode();
+  const { value, mistake } = useMemo(() => {
+    try {
+      return { value: parseObject(args, 'The arguments') };
+    } catch (error) {
+      return { mistake: messageOf(error) };
+    }
+  }, [args]);
+  const tabs = {
+    form: 'Form',
+    json: 'JSON',
+    meta: <>_meta{!/^\s*(\{\s*\})?\s*$/.test(meta) && <Badge tone="info">set</Badge>}</>,
+  };
+
+  return (
+    <div className="arguments">
+      <Tabs
+        label="Ways to edit the call"
+        value={mode}
+        onChange={(next) => useMode.setState({ mode: next })}
+        tabs={tabs}
+        tools={tools}
+      >
+        <div className="stack padded">
+          {mode === 'form' && value && (
+            <div onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && onSubmit()}>
+              <SchemaForm
+                label="arguments"
+                schema={schema}
+                value={value}
+                onChange={(next) => onChange({ args: pretty(next) })}
+              />
+            </div>
+          )}
+          {mode === 'form' && !value && <p className="danger">{mistake}. Mend it under JSON.</p>}
+          {mode === 'json' && (
+            <Editor
+              label="Arguments"
+              value={args}
+              schema={schema}
+              lines={[3, 12]}
+              onChange={(text) => onChange({ args: text })}
+              onSubmit={onSubmit}
+            />
+          )}
+          {mode === 'meta' ? (
+            <Editor
+              label="Request _meta"
+              value={meta}
+              lines={[3, 12]}
+              onChange={(text) => onChange({ meta: text })}
+              onSubmit={onSubmit}
+            />
+          ) : (
+            <Breaches schema={schema} text={args} name="arguments" />
+          )}
+        </div>
+      </Tabs>
+    </div>
+  );
+}

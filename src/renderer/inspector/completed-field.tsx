@@ -1,0 +1,55 @@
+import { type ReactNode, useState } from 'react';
+import { arrayAt, type JsonObject } from '../../shared/json';
+import type { ServerInfo } from '../../shared/servers';
+import { clip } from '../../shared/text';
+import { useAnswer } from '../state';
+
+interface CompletedFieldProps {
+  server: ServerInfo;
+  /** The prompt or template, as `completion/complete` names it. */
+  reference: JsonObject;
+  name: string;
+  note?: string;
+  values: Record<string, string>;
+  onChange(values: Record<string, string>): void;
+}
+
+/** One argument of a prompt or a template. While it has the focus, the server is asked to complete it. */
+export function CompletedField({ server, reference, name, note, values, onChange }: CompletedFieldProps): ReactNode {
+  const [isActive, setActive] = useState(false);
+  const { [name]: value = '', ...others } = values;
+  const completes =
+    server.status.state === 'connected' && server.status.handshake.capabilities.completions !== undefined;
+  const params = { ref: reference, argument: { name, value }, context: { arguments: others } };
+  const answer = useAnswer(
+    'server.request',
+    completes && isActive ? { server: server.id, method: 'completion/complete', params } : undefined,
+  );
+  const suggestions = arrayAt(answer.value, 'completion', 'values')
+    .filter((each) => typeof each === 'string')
+    .filter((each) => each !== value);
+  const set = (text: string): void => onChange(text ? { ...values, [name]: text } : others);
+
+  return (
+    <div
+      className="form-field"
+      onFocus={() => setActive(true)}
+      onBlur={({ currentTarget, relatedTarget }) => setActive(currentTarget.contains(relatedTarget))}
+    >
+      <span className="row">
+        <span className="clip mono">{name}</span>
+      </span>
+      {note && <p className="quiet hint">{note}</p>}
+      <input aria-label={name} value={value} onChange={(event) => set(event.target.value)} />
+      {completes && (
+        <div className="row suggestions" role="group" aria-label={`Completions for ${name}`}>
+          {suggestions.map((suggestion, index) => (
+            <button key={index} type="button" className="badge info" onClick={() => set(suggestion)}>
+              {clip(suggestion, 60)}
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { redirectUri } from '../../shared/servers';
+import { Field } from '../controls/basics';
+import type { Typed } from './server-form';
+
+export type Bind = (field: keyof Typed) => { value: string; onChange(event: { target: { value: string } }): void };
+
+export function HttpFields({ bind }: { bind: Bind }): ReactNode {
+  return (
+    <>
+      <Field label="Transport">
+        <select {...bind('transport')}>
+          <option value="">Streamable HTTP, then the older SSE</option>
+          <option value="streamable">Streamable HTTP only</option>
+          <option value="sse">The older SSE only</option>
+        </select>
+      </Field>
+      <Field label="Proxy">
+        <input className="mono" {...bind('proxy')} placeholder="As HTTPS_PROXY or the system says" />
+      </Field>
+      <Field label="Private CA file">
+        <input className="mono" {...bind('caFile')} placeholder="A certificate to trust, beside the system's" />
+      </Field>
+    </>
+  );
+}
+
+export function OAuthFields({ bind }: { bind: Bind }): ReactNode {
+  const isMachine = bind('grant').value === 'machine';
+  const port = Number(bind('redirectPort').value);
+  return (
+    <>
+      <p className="quiet">
+        A server that wants a sign-in asks for it. These are for a client that was registered beforehand.
+      </p>
+      <Field label="Grant">
+        <select {...bind('grant')}>
+          <option value="">Sign in with the browser</option>
+          <option value="machine">Client credentials, with no browser</option>
+        </select>
+      </Field>
+      <Field label="Client ID">
+        <input className="mono" {...bind('clientId')} placeholder="Or the URL of its metadata document" />
+      </Field>
+      <Field label="Client secret">
+        <input className="mono" type="password" {...bind('clientSecret')} />
+      </Field>
+      <Field label="Private key">
+        <textarea className="mono line" {...bind('privateKey')} placeholder="In PEM, in place of a secret" />
+      </Field>
+      <Field label="Scopes">
+        <input className="mono" {...bind('scope')} placeholder="Those that the server names" />
+      </Field>
+      {!isMachine && (
+        <>
+          <Field label="Redirect port">
+            <input className="mono" {...bind('redirectPort')} placeholder={redirectUri().port} />
+          </Field>
+          <p className="quiet">
+            The redirect URI is{' '}
+            <code>{redirectUri(Number.isInteger(port) && port > 0 && port < 65536 ? port : undefined).href}</code>
+          </p>
+        </>
+      )}
+    </>
+  );
+}

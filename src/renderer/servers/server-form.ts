@@ -1,0 +1,97 @@
+// Between a server's target and the text of the fields that edit it.
+import { formatTarget, parseEnv, parseHeaders, parseTarget } from '../../shared/command-line';
+import type { HttpTarget, Target } from '../../shared/servers';
+import { messageOf } from '../../shared/text';
+
+export type Typed = Record<
+  | 'line'
+  | 'name'
+  | 'cwd'
+  | 'env'
+  | 'headers'
+  | 'transport'
+  | 'proxy'
+  | 'caFile'
+  | 'grant'
+  | 'clientId'
+  | 'clientSecret'
+  | 'privateKey'
+  | 'scope'
+  | 'redirectPort',
+  string
+>;
+
+export function typedFrom(name = '', target?: Target): Typed {
+  const lines = (pairs: Record<string, string> = {}, joiner: string): string =>
+    Object.entries(pairs)
+      .map((pair) => pair.join(joiner))
+      .join('\n');
+  const [stdio, http] = [target?.type === 'stdio' ? target : undefined, target?.type === 'http' ? target : undefined];
+  const {
+    clientId = '',
+    clientSecret = '',
+    privateKey = '',
+    scope = '',
+    redirectPort = '',
+    machine,
+  } = http?.oauth ?? {};
+  return {
+    name,
+    line: target ? formatTarget(target) : '',
+    cwd: stdio?.cwd ?? '',
+    env: lines(stdio?.env, '='),
+    headers: lines(http?.headers, ': '),
+    transport: http?.transport ?? '',
+    proxy: http?.proxy ?? '',
+    caFile: http?.caFile ?? '',
+    grant: machine ? 'machine' : '',
+    clientId,
+    clientSecret,
+    privateKey,
+    scope,
+    redirectPort: String(redirectPort),
+  };
+}
+
+export function targetFrom(typed: Typed): { target?: Target; problem?: string } {
+  if (!typed.line.trim()) return {};
+  try {
+    const target = parseTarget(typed.line);
+    if (target.type !== 'stdio') return { target: { ...target, ...httpOptions(typed) } };
+    return {
+      target: {
+        ...target,
+        env: { ...parseEnv(typed.env.split('\n')), ...target.env },
+        cwd: typed.cwd.trim() || undefined,
+      },
+    };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+function httpOptions(typed: Typed): Omit<HttpTarget, 'type' | 'url'> {
+  const given = (field: keyof Typed): string | undefined => typed[field].trim() || undefined;
+  const proxy = given('proxy')?.replace(/^(?!\w+:\/\/)/, 'http://');
+  if (proxy && !/^https?:$/.test(URL.parse(proxy)?.protocol ?? ''))
+    throw new Error('The proxy must be an http:// or https:// URL.');
+  const redirectPort = given('redirectPort') === undefined ? undefined : Number(typed.redirectPort);
+  if (redirectPort !== undefined && !(Number.isInteger(redirectPort) && redirectPort > 0 && redirectPort < 65536)) {
+    throw new Error('The redirect port must be from 1 to 65535.');
+  }
+  const oauth = {
+    clientId: given('clientId'),
+    clientSecret: given('clientSecret'),
+    privateKey: given('privateKey'),
+    scope: given('scope'),
+    redirectPort,
+    machine: typed.grant === 'machine' || undefined,
+  };
+  return {
+    headers: parseHeaders(typed.headers.split('\n')),
+    transport: given('transport') as HttpTarget['transport'],
+    proxy,
+    caFile: given('caFile'),
+    oauth: Object.values(oauth).some(Boolean) ? oauth : undefined,
+  };
+}

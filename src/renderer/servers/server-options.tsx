@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import { sameJson } from '../../shared/json';
+import {
+  type AppsDifference,
+  DEFAULT_TIMEOUT_MS,
+  LOG_LEVELS,
+  PROTOCOL_VERSIONS,
+  type ServerInfo,
+  type ServerOptions,
+  serverOptionsSchema,
+} from '../../shared/servers';
+import { linesOf } from '../../shared/text';
+import { Callout, Check, Field } from '../controls/basics';
+import { CommitInput } from '../controls/commit-input';
+import { act, showError } from '../state';
+
+/** How we talk to one server. Each change applies at once. */
+export function ServerOptionsForm({ server }: { server: ServerInfo }): ReactNode {
+  const { protocol, withoutApps, timeoutMs, logLevel, roots } = server.options;
+  const change = (options: ServerOptions): void => act('server.configure', { server: server.id, options });
+  const setTimeoutTo = (text: string): void => {
+    const ms = Number(text) * 1000;
+    if (text.trim() && !serverOptionsSchema.safeParse({ timeoutMs: ms }).success)
+      showError('The timeout must be from 0.1 to 86400 seconds.');
+    else change({ timeoutMs: ms || null });
+  };
+
+  return (
+    <>
+      <Field label="Protocol">
+        <Choice
+          values={PROTOCOL_VERSIONS}
+          value={protocol}
+          otherwise="The newest that it knows"
+          onChange={(next) => change({ protocol: next })}
+        />
+      </Field>
+      <Field label="Log level">
+        <Choice
+          values={LOG_LEVELS}
+          value={logLevel}
+          otherwise="Whatever it sends"
+          onChange={(next) => change({ logLevel: next })}
+        />
+      </Field>
+      <Field label="Timeout, in s">
+        <CommitInput
+          title="The wait for a reply. Progress starts it again."
+          value={String((timeoutMs ?? DEFAULT_TIMEOUT_MS) / 1000)}
+          onCommit={setTimeoutTo}
+        />
+      </Field>
+      <Field label="Roots">
+        <textarea
+          className="mono line"
+          placeholder="Folders, one a line"
+          defaultValue={roots?.join('\n')}
+          onBlur={({ target }) =>
+            sameJson(linesOf(target.value), roots ?? []) || change({ roots: linesOf(target.value) })
+          }
+        />
+      </Field>
+      <Check
+        label="Connect without the Apps capability"
+        checked={withoutApps === true}
+        onChange={(on) => change({ withoutApps: on })}
+      />
+      {server.appsDifference && <Difference {...server.appsDifference} />}
+    </>
+  );
+}
+
+interface ChoiceProps<T> {
+  values: readonly T[];
+  value: T | null | undefined;
+  otherwise: string;
+  onChange(value: T | null): void;
+}
+
+function Choice<T extends string>({ values, value, otherwise, onChange }: ChoiceProps<T>): ReactNode {
+  return (
+    <select value={value ?? ''} onChange={({ target }) => onChange((target.value as T) || null)}>
+      <option value="">{otherwise}</option>
+      {values.map((each) => (
+        <option key={each}>{each}</option>
+      ))}
+    </select>
+  );
+}
+
+function Difference({ onlyWith, onlyWithout, changed }: AppsDifference): ReactNode {
+  const lines = [
+    ...onlyWith.map((tool) => [tool, 'is listed only with it']),
+    ...onlyWithout.map((tool) => [tool, 'is listed only without it']),
+    ...changed.map(({ tool, fields }) => [tool, `differs in ${fields.join(', ')}`]),
+  ];
+  return (
+    <Callout
+      tone="info"
+      title={`The tool list ${lines.length > 0 ? 'depends' : 'does not depend'} on the Apps capability`}
+    >
+      {lines.slice(0, 200).map(([tool, how]) => (
+        <p key={tool}>
+          <code>{tool}</code> {how}
+        </p>
+      ))}
+      {lines.length > 200 && <p>And {lines.length - 200} more.</p>}
+    </Callout>
+  );
+}

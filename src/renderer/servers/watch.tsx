@@ -1,0 +1,99 @@
+import { Eye } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ServerInfo, Watch } from '../../shared/servers';
+import { linesOf } from '../../shared/text';
+import { Button, Callout, Elapsed, Field, Output } from '../controls/basics';
+import { Dialog } from '../controls/overlays';
+import { closeDialog, openDialog } from '../dialog-state';
+import { ask, showError, useAnswer, useApp } from '../state';
+
+/** What the edit loop is doing, where there is one. */
+export function WatchStatus({ server }: { server: ServerInfo }): ReactNode {
+  const loop = useApp(({ loops }) => loops[server.id]);
+  if (!loop) return null;
+  return (
+    <>
+      <button
+        className="watching row quiet"
+        title="Change what is watched"
+        onClick={() => openDialog({ type: 'watch' })}
+      >
+        <Eye />
+        <span className="clip grow">
+          {loop.state === 'building' ? 'Building…' : `Watching ${server.options.watch?.globs.join(', ')}`}
+        </span>
+        {loop.state === 'building' && <Elapsed since={loop.since} />}
+      </button>
+      {loop.state === 'failed' && (
+        <div className="connection-status padded">
+          <Callout tone="error" title={loop.failure.title}>
+            <Output>{loop.failure.detail}</Output>
+            {loop.failure.hint && <p>{loop.failure.hint}</p>}
+          </Callout>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function WatchDialog({ server }: { server: ServerInfo }): ReactNode {
+  const { watch } = server.options;
+  const { value: found } = useAnswer('server.scripts', { server: server.id });
+  const [typed, setTyped] = useState({
+    globs: watch?.globs.join('\n'),
+    folder: watch?.folder,
+    build: watch?.build ?? '',
+  });
+  const text = typed.globs ?? found?.scripts.join('\n') ?? '';
+  const folder = typed.folder ?? found?.folder ?? '';
+  const globs = linesOf(text);
+  const save = (next: Watch | null): void =>
+    void ask('server.configure', { server: server.id, options: { watch: next } }).then(closeDialog, showError);
+
+  return (
+    <Dialog
+      title={`Watch the files of ${server.name}`}
+      onClose={closeDialog}
+      actions={
+        <>
+          {watch && <Button onClick={() => save(null)}>Stop watching</Button>}
+          <Button
+            primary
+            disabled={globs.length === 0}
+            onClick={() => save({ globs, folder: folder.trim() || undefined, build: typed.build.trim() || undefined })}
+          >
+            Watch
+          </Button>
+        </>
+      }
+    >
+      <p className="quiet">
+        When one changes, the server restarts and its Views reload. A tool is called again only where you tick that on
+        its page.
+      </p>
+      <Field tall label="Files, folders or globs, one a line">
+        <textarea
+          className="mono"
+          placeholder="src/**/*.ts"
+          value={text}
+          onChange={(event) => setTyped({ ...typed, globs: event.target.value })}
+        />
+      </Field>
+      <Field tall label="Build command, run in a shell before each restart">
+        <input
+          className="mono"
+          placeholder="None"
+          value={typed.build}
+          onChange={(event) => setTyped({ ...typed, build: event.target.value })}
+        />
+      </Field>
+      <Field tall label="Both are relative to">
+        <input
+          className="mono"
+          value={folder}
+          onChange={(event) => setTyped({ ...typed, folder: event.target.value })}
+        />
+      </Field>
+    </Dialog>
+  );
+}

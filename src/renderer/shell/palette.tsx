@@ -1,0 +1,114 @@
+import { Command } from 'cmdk';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { Action, AppState } from '../../shared/ipc';
+import { LIST_NAMES } from '../../shared/servers';
+import { closeDialog } from '../dialog-state';
+import { showRun, useLog } from '../log/log-state';
+import { type Item, select, setDraft, useSelection } from '../selection';
+import { act, useAnswer, useApp } from '../state';
+const MAX_SHOWN = 60;
+
+interface Choice {
+  label: string;
+  group: string;
+  keys?: string;
+  run(): void;
+}
+
+function choicesOf({ servers, catalogs, keptCalls }: AppState, actions: Action[]): Choice[] {
+  const show = (server: string, item?: Item): void => {
+    showRun();
+    select(server, item);
+  };
+  const ofServers = servers.flatMap(({ id, name, status }): Choice[] => [
+    ...(keptCalls[id] ?? []).flatMap(({ name: called, time, ...request }) =>
+      called === undefined
+        ? []
+        : {
+            label: `Run ${called}`,
+            group: `${name}: ${request.tool}`,
+            run: () => {
+              setDraft(id, request);
+              show(id, { list: 'tools', key: request.tool });
+              act('call.run', { server: id, ...request });
+            },
+          },
+    ),
+    {
+      label: `${status.state === 'connected' ? 'Restart' : 'Connect'} ${name}`,
+      group: 'Servers',
+      run: () => {
+        show(id, useSelection.getState().items[id]);
+        act('server.connect', { server: id });
+      },
+    },
+    { label: `Capabilities and options of ${name}`, group: 'Servers', run: () => show(id) },
+  ]);
+  const items = servers.flatMap(({ id, name }) =>
+    LIST_NAMES.flatMap((list) =>
+      (catalogs[id]?.[list].items ?? []).map(({ key }) => ({
+        label: key,
+        group: `${name}: ${list}`,
+        run: () => show(id, { list, key }),
+      })),
+    ),
+  );
+  const panels = (['log', 'problems', 'breakpoints', 'network'] as const).map((tab) => ({
+    label: `Show the ${tab}`,
+    group: 'Panels',
+    run: () => useLog.setState({ tab }),
+  }));
+  const ofMenu = actions.map(({ id, ...shown }) => ({ ...shown, run: () => act('app.act', { action: id }) }));
+  return [...ofServers, ...ofMenu, ...panels, ...items];
+}
+
+/** Every command, server, tool and saved call, by a few letters of its name. */
+export function Palette(): ReactNode {
+  const [search, setSearch] = useState('');
+  const actions = useAnswer('app.actions', {}).value;
+  const choices = useMemo(() => choicesOf(useApp.getState(), actions ?? []), [actions]);
+  const typed = search.trim().toLowerCase();
+  const rankOf = ({ label }: Choice): number =>
+    [
+      label.toLowerCase() === typed,
+      label.toLowerCase().startsWith(typed),
+      label.toLowerCase().includes(typed),
+      true,
+    ].indexOf(true);
+  const found = choices
+    .filter(({ label, group }) => typed.split(/\s+/).every((word) => `${label} ${group}`.toLowerCase().includes(word)))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, MAX_SHOWN);
+
+  return (
+    <Command.Dialog
+      open
+      onOpenChange={closeDialog}
+      label="Command palette"
+      shouldFilter={false}
+      loop
+      overlayClassName="backdrop"
+      contentClassName="dialog palette"
+    >
+      <Command.Input placeholder="A command, a tool, a saved call…" value={search} onValueChange={setSearch} />
+      <Command.List>
+        <Command.Empty className="quiet padded">Nothing matches.</Command.Empty>
+        {found.map(({ label, group, keys, run }) => (
+          <Command.Item
+            key={`${group} ${label}`}
+            value={`${group} ${label}`}
+            className="row"
+            onSelect={() => {
+              closeDialog();
+              run();
+            }}
+          >
+            <span className="clip">{label}</span>
+            <span className="quiet clip grow">{group}</span>
+            {keys && <kbd>{keys}</kbd>}
+          </Command.Item>
+        ))}
+      </Command.List>
+    </Command.Dialog>
+  );
+}

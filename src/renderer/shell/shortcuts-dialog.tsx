@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../controls/overlays';
+import { closeDialog } from '../dialog-state';
+import { useAnswer } from '../state';
+
+/** The keys that are not in a menu. */
+const IN_PAGE = [
+  { label: 'Run the tool, or send what is in an editor', keys: 'Ctrl+Enter' },
+  { label: 'Complete, in an editor', keys: 'Ctrl+Space' },
+  { label: 'Travel back and forward in the log', keys: '[  ]' },
+  { label: 'Move in a list', keys: '↑  ↓  Home  End' },
+];
+
+export function ShortcutsDialog(): ReactNode {
+  const actions = useAnswer('app.actions', {}).value ?? [];
+  return (
+    <Dialog wide title="Keyboard shortcuts" closeLabel="Close" onClose={closeDialog}>
+      <dl className="shortcuts">
+        {[...actions.filter(({ keys }) => keys), ...IN_PAGE].map(({ label, keys }) => (
+          <div key={label} className="row">
+            <dt className="grow">{label.replace('…', '')}</dt>
+            <dd>
+              <kbd>{keys}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { isObject, type JsonObject, tryParse } from './json';
+
+/** Something that a View or a server wants, and the user must allow or answer. */
+export type Question = {
+  from: string;
+  /** Set when `from` is a server's name, and not a View's tool. */
+  byServer?: boolean;
+} & (
+  | { kind: 'link'; url: string; message?: string }
+  | { kind: 'download'; url: string }
+  | { kind: 'call'; tool: string; args: string }
+  | { kind: 'permission'; permission: string }
+  | { kind: 'sampling'; params: JsonObject }
+  | { kind: 'sign-in'; url: string }
+  /** The answer is the form's content as JSON, or `DECLINED`. */
+  | { kind: 'form'; message: string; schema: unknown }
+);
+
+/** A server is told apart whether the user declined, or closed the question without choosing. */
+export const DECLINED = 'declined';
+
+export interface User {
+  /** The user's answer, which for a yes-or-no question is empty. Null is a refusal. */
+  ask(question: Question, signal?: AbortSignal): Promise<string | null>;
+  openLink(url: string): Promise<void>;
+}
+
+/** The user answers in the model's place: with text, or with one content block as JSON, such as a tool use. */
+export function samplingResult(answer: string): JsonObject {
+  const block = tryParse(answer);
+  const content = isObject(block) && typeof block.type === 'string' ? block : { type: 'text', text: answer };
+  const stopReason = content.type === 'tool_use' ? 'toolUse' : 'endTurn';
+  return { role: 'assistant', model: 'viewfinder-user', stopReason, content };
+}

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { connected, http, textOf } from '../../support/engine.js';
+import { browse, serveProtected } from '../../support/oauth.js';
+import { freePort, serveHttp } from '../../support/system.js';
+
+const browsing = { ask: async () => '', openLink: browse };
+const signedIn = (url, oauth, user = browsing) => connected({ ...http(url), oauth }, undefined, { user });
+
+test('R46: each discovery URL is logged with its status, and no secret is', async () => {
+  const server = await serveProtected();
+  const connection = await signedIn(server.url);
+  await server.expire();
+  const replies = await Promise.all([connection.call('whoami'), connection.call('whoami')]);
+  expect(replies.map(textOf)).toEqual(['whoami done', 'whoami done']);
+  expect(server.grants.map(({ type }) => type)).toEqual(['authorization_code', 'refresh_token']);
+
+  expect(connection.logged('kind:http').map(({ summary }) => summary.replace(/http:[^ ]*?\d\//, '/'))).toEqual(
+    expect.arrayContaining([
+      '404 /.well-known/oauth-authorization-server/realm',
+      '200 /realm/.well-known/openid-configuration',
+      '201 /realm/reg',
+    ]),
+  );
+  const secrets = server.grants
+    .flatMap((grant) => [grant.access_token, grant.refresh_token, grant.code, grant.verifier])
+    .filter(Boolean);
+  const whole = JSON.stringify(connection.logged());
+  expect(secrets).toHaveLength(6);
+  expect(secrets.filter((secret) => whole.includes(secret))).toEqual([]);
+});
+
+test('R47: with no registration, the redirect URI is shown, and a registered client signs in', async () => {
+  const redirectPort = await freePort();
+  const redirect = `http://127.0.0.1:${redirectPort}/callback`;
+  const client = {
+    client_id: 'mine',
+    client_secret: 'a-secret-of-mine',
+    redirect_uris: [redirect],
+    grant_types: ['authorization_code', 'refresh_token', 'client_credentials'],
+  };
+  const { url, grants } = await serveProtected({ registration: false, clients: [client] });
+  expect((await signedIn(url, { redirectPort })).status.failure.hint).toContain(redirect);
+
+  const oauth = { clientId: 'mine', clientSecret: client.client_secret, redirectPort };
+  expect((await signedIn(url, { ...oauth, clientSecret: 'wrong' })).status.failure.detail).toMatch(
+    /client authentication failed/,
+  );
+  for (const machine of [false, true])
+    expect(textOf(await (await signedIn(url, { ...oauth, machine })).call('whoami'))).toBe('whoami done');
+  expect(grants.map(({ type }) => type)).toEqual(['authorization_code', 'client_credentials']);
+});
+
+test('a redirect with another state is turned away, and a refusal ends the sign-in', async () => {
+  const { url } = await serveProtected();
+  let answer;
+  const openLink = async (link) => {
+    const { redirect_uri: back, state } = Object.fromEntries(new URL(link).searchParams);
+    answer = await fetch(`${back}?state=other&code=stolen`);
+    await fetch(`${back}?state=${state}&error=access_denied`);
+  };
+  expect((await signedIn(url, undefined, { ...browsing, openLink })).status.failure.detail).toBe('access_denied');
+  expect(answer.status).toBe(400);
+  expect((await signedIn(url, undefined, { ask: async () => null })).status.failure.detail).toMatch(/cancelled/);
+});
+
+test('a token never follows an edit to another URL', async () => {
+  const connection = await signedIn((await serveProtected()).url);
+  const seen = [];
+  const other = await serveHttp(
+    (request, response) => (seen.push(request.headers.authorization), response.writeHead(401).end('Who?')),
+  );
+  connection.saved = { ...connection.saved, target: http(other) };
+  await connection.connect();
+  expect(connection.status.failure).toMatchObject({ title: expect.stringContaining('HTTP 401'), detail: 'Who?' });
+  expect(new Set(seen)).toEqual(new Set([undefined]));
+});

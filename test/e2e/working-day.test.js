@@ -113,7 +113,7 @@ test('calls are saved, kept in a history, copied as a check and run from the pal
     await app.page.keyboard.press('Enter');
   };
   await app.pick('say');
-  await command('greet');
+  await command('greeting');
   await app.view('saved one');
   await choose(app, 'Saved calls and history', /first/);
   expect(await field(app, 'word').inputValue()).toBe('first');
@@ -138,7 +138,7 @@ test('--watch: a save builds, restarts and repeats the call, and a failed build 
   await app.entry('method:watching');
   await app.changeHost({}, { locale: 'nb-NO' });
   const tab = await app.tab();
-  const edit = { ...declaredEdit(undefined), mode: 'custom', permissions: ['camera'] };
+  const edit = { ...declaredEdit(undefined), mode: 'edited', permissions: ['camera'] };
   await app.ask('tab.policy', { tab: tab.id, edit });
 
   save('two');

@@ -15,6 +15,7 @@ import type { Failure, TaskInfo } from '../../shared/servers';
 import { clip, formatDuration, messageOf } from '../../shared/text';
 import { type Clock, NEVER } from '../wire/clock';
 import { type Frame, idOf } from '../wire/frame';
+import { ConnectionError } from './failure';
 
 export interface Ask {
   cause?: Entry | undefined;
@@ -168,6 +169,7 @@ function send(
 }
 
 function describeFailure(error: unknown): string {
+  if (error instanceof ConnectionError) return [error.message, error.failure.detail].filter(Boolean).join(': ');
   if (!(error instanceof SdkHttpError)) return messageOf(error);
   return `HTTP ${error.data.status}: ${clip(String(error.data.text ?? ''), 1000)}`;
 }

@@ -52,7 +52,7 @@ export function PromptPage({ server, prompt }: { server: ServerInfo; prompt: Lis
           {arrayAt(value, 'messages')
             .slice(0, 200)
             .map((message, index) => (
-              <div key={index} className="turn stack">
+              <div key={index} className="prompt-message stack">
                 <strong>{stringAt(message, 'role')}</strong>
                 <ContentBlocks content={at(message, 'content')} />
               </div>

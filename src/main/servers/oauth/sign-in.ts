@@ -6,6 +6,7 @@ import {
   isStrictScopeSuperset,
   IssuerMismatchError,
 } from '@modelcontextprotocol/client';
+import { stringAt } from '../../../shared/json';
 import type { User } from '../../../shared/questions';
 import { type Failure, type HttpTarget, redirectUri, type SavedServer, type SignInInfo } from '../../../shared/servers';
 import { messageOf } from '../../../shared/text';
@@ -141,7 +142,7 @@ export class SignIn extends EventEmitter<{ change: [] }> {
 
   private async run(http: HttpClient, wish: Wish): Promise<void> {
     const { url, oauth = {} } = http.target;
-    const { tokens, scope: asked, resourceMetadataUrl: known } = this.credentials;
+    const { tokens, client, scope: asked, resourceMetadataUrl: known } = this.credentials;
     const scope = computeScopeUnion(oauth.scope, tokens && asked, tokens?.scope, wish.scope);
     const held = computeScopeUnion(asked, tokens?.scope);
     const options = {
@@ -153,6 +154,10 @@ export class SignIn extends EventEmitter<{ change: [] }> {
         http.fetchAside(address, { ...init, signal: AbortSignal.timeout(STEP_MS) }),
     };
 
+    // A client that we registered may ask only for the scopes that it was registered with.
+    const outgrows = options.forceReauthorization && !oauth.clientId && stringAt(client, 'scope') !== undefined;
+    if (outgrows) this.stored = { ...this.credentials, client: undefined };
+
     const redirect = new Redirect();
     let provider: Provider | undefined;
     try {
@@ -163,7 +168,16 @@ export class SignIn extends EventEmitter<{ change: [] }> {
         () => this.credentials,
         (change) => this.keep(change),
       );
-      await auth(provider, options);
+      await auth(provider, options).catch((error: unknown) => {
+        // A server of 2025-03-26 is its own authorization server, and may name an issuer on a path of its origin.
+        if (
+          !(error instanceof IssuerMismatchError) ||
+          error.expected !== new URL('/', url).href ||
+          !error.received?.startsWith(error.expected)
+        )
+          throw error;
+        return auth(provider as Provider, { ...options, skipIssuerMetadataValidation: true });
+      });
       if (provider.authorizationUrl) {
         const query = await this.visit(http, provider.authorizationUrl, redirect);
         const authorizationCode = query.get('code');
@@ -178,6 +192,7 @@ export class SignIn extends EventEmitter<{ change: [] }> {
       const summary = provider.authorizationUrl || !tokens ? 'Signed in' : 'The token was refreshed';
       this.wire.log.event(http.source, 'sign-in', summary, this.info.granted);
     } catch (error) {
+      if (outgrows) this.keep({ client });
       const hasOAuth =
         provider?.hasFoundIssuer !== false || provider.authorizationUrl || error instanceof IssuerMismatchError;
       const hint = /dynamic client registration/i.test(messageOf(error))

@@ -43,11 +43,11 @@ export default defineConfig(
   forbid(['src/main/**'], react, ipcMain, layers('preload', 'renderer')),
   forbid(['src/main/window/gate.ts'], react, layers('preload', 'renderer')),
   forbid(
-    ['src/main/{servers,wire,log,host,doctor,storage,replay}/**', 'src/main/engine.ts'],
+    ['src/main/{servers,wire,log,host,doctor,storage,replay,profiles}/**', 'src/main/engine.ts'],
     electron,
     react,
     layers('preload', 'renderer', 'window', 'sandbox', 'cli'),
   ),
-  forbid(['src/{preload,probe}/**'], react, node, layers('main', 'renderer')),
+  forbid(['src/{preload,probe,shim}/**'], react, node, layers('main', 'renderer')),
   forbid(['src/renderer/**'], electron, node, layers('main', 'preload')),
 );

@@ -56,6 +56,7 @@ function facts(): PageFacts {
     text: visibleText(elements),
     hasHiddenText: elements.some((element) => hasOwnText(element) && !element.checkVisibility(VISIBLE)),
     changedByResult: isOpaque || beforeResult !== fingerprint(elements),
+    isActivated: navigator.userActivation.isActive,
     contentHeight: scrollHeight,
     overflowWidth: scrollWidth - clientWidth,
     scrollbars: { right: Math.max(0, innerWidth - clientWidth), bottom: Math.max(0, innerHeight - clientHeight) },

@@ -4,6 +4,7 @@ import type { ConfigSource } from '../shared/config';
 import type { TabInfo } from '../shared/host/tabs';
 import type { PlainDialog } from '../shared/ipc';
 import type { Entry } from '../shared/log/entry';
+import type { Profile } from '../shared/profiles/profile';
 import type { Rule } from '../shared/rules';
 
 export type OpenDialog =
@@ -11,6 +12,7 @@ export type OpenDialog =
   | { type: 'save-call'; server: string; request: CallRequest }
   /** With an entry, its text is the starting point and its link the destination. */
   | { type: 'compose'; entry?: Entry; text?: string }
+  | { type: 'profile'; profile: Profile; replaces?: string }
   | { type: 'rule'; rule: Rule }
   | { type: 'release'; entry: Entry; action: 'edit' | 'result' | 'error'; text: string }
   | { type: 'resend'; tab: TabInfo }

@@ -8,11 +8,33 @@ export const CODES = {
   'link/not-ui-uri': ['error', 'S-RES-01', "The tool's link to its View is not a `ui://` string."],
   'link/misplaced': ['error', 'S-META-01', 'The link is under a key that hosts do not read.'],
   'link/chatgpt-only': ['error', 'S-META-01', 'The tool links its View only in the way of the OpenAI Apps SDK.'],
+  'portability/dialect': [
+    'error',
+    'S-META-01',
+    'The host does not render a View that comes inside a result, as MCP-UI sends it.',
+  ],
   'read/failed': ['error', 'S-RES-05', 'The linked resource could not be read.'],
   'read/no-content': ['error', 'S-RES-03', 'The read holds neither text nor a valid base64 blob.'],
   'read/malformed': ['error', 'S-RES-03', 'The read breaks the MCP schema.'],
   'mime/wrong-type': ['error', 'S-RES-02', 'The content does not have the MIME type of a View.'],
 
+  'mcp-ui/remote-dom': ['error', 'S-RES-02', "The MCP-UI resource is Remote DOM, which needs a host's own components."],
+  'portability/domain': [
+    'error',
+    'R24',
+    'The host refuses `_meta.ui.domain`. A warning where it only wants another form.',
+  ],
+  'portability/html-size': ['error', 'S-RES-04', 'The HTML is larger than the host takes.'],
+  'portability/result': [
+    'error',
+    'H-LIFE-06',
+    'The result is too large or too late for the host, so the View does not get it.',
+  ],
+  'portability/csp-blocked': [
+    'error',
+    'R17',
+    'A request was blocked because the host drops the entry that declares it.',
+  ],
   'view/crashed': ['error', 'H-SEC-02', "The View's process ended."],
   'view/hung': ['error', 'H-SEC-02', 'A script has kept the View from responding for seconds.'],
   'view/flood': ['error', 'H-SEC-02', 'The View sent so much that it was stopped.'],
@@ -79,6 +101,30 @@ export const CODES = {
     'An entry of a list breaks the MCP schema. A warning unless it is a tool.',
   ],
 
+  'portability/csp-entry': ['warning', 'R17', 'The host drops a declared entry, or ignores its whole list.'],
+  'portability/content-only': [
+    'warning',
+    'R12',
+    'The View fails when its result has `content` only, as the host may deliver it.',
+  ],
+  'portability/opaque-origin': ['warning', 'R22', 'The View fails on an opaque origin.'],
+  'portability/mode': ['warning', 'R27', 'The host lacks a display mode that the View lists or asks for.'],
+  'portability/feature': [
+    'warning',
+    'R11',
+    'The host lacks or limits a message, download, permission or method that the View uses.',
+  ],
+  'portability/unreachable': ['warning', 'S-NEG-01', 'The host cannot reach a stdio or local server.'],
+  'migrate/openai': [
+    'warning',
+    'R04',
+    'The View is written for the OpenAI Apps SDK. Each key and call is listed with its replacement.',
+  ],
+  'migrate/mcp-ui': [
+    'warning',
+    'S-META-01',
+    'The View is an MCP-UI resource. Its messages are listed with their replacements.',
+  ],
   'meta/misplaced': ['warning', 'S-META-02', 'Metadata stands where hosts do not read it.'],
   'meta/misspelt': ['warning', 'S-META-01', 'A key in `_meta.ui` is unknown, and hosts ignore it.'],
   'meta/wrong-type': ['warning', 'S-META-01', 'A value in `_meta.ui` has the wrong type.'],
@@ -116,6 +162,17 @@ export const CODES = {
   'audit/ignores-theme': ['warning', 'V-THEME-01', 'The View has the same colours in both themes.'],
   'audit/accessibility': ['warning', 'V-THEME-01', 'axe-core found another serious problem.'],
 
+  'portability/annotations': [
+    'info',
+    'S-META-01',
+    'The tool lacks an annotation that the host requires of a published App.',
+  ],
+  'openai/absent-member': ['info', 'R04', 'The widget looked for a member of `window.openai` that is not there.'],
+  'mcp-ui/not-loaded': [
+    'info',
+    'H-SEC-02',
+    "An MCP-UI resource's outside page was not loaded, since nobody agreed to that.",
+  ],
   'csp/eval-probe': ['info', 'H-CSP-01', '`eval` was blocked, and the code caught that.'],
   'script/console-error': ['info', 'V-LIFE-04', 'The View wrote an error to its console.'],
   'link/nested-only': ['info', 'S-META-01', 'The tool lacks the flat link, which some older hosts want.'],

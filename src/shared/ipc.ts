@@ -1,6 +1,7 @@
 // The contract between the window and the main process: commands one way, state the other.
 import { z } from 'zod';
 import { callRequestSchema, type KeptCall } from './calls';
+import { type Comparison, THEMES } from './comparison';
 import { type ConfigPreview, configSourceSchema, type FoundConfig } from './config';
 import type { Audit, Problem } from './findings';
 import { DISPLAY_MODES } from './host/context';
@@ -11,6 +12,7 @@ import type { EntryWithText } from './log/entry';
 import { listingQuerySchema, type Page } from './log/listing';
 import type { RunInfo } from './log/runs';
 import type { Moment, ViewState } from './log/view-state';
+import type { Profile } from './profiles/profile';
 import type { Question } from './questions';
 import { type DebuggerState, releaseSchema, ruleSchema } from './rules';
 import {
@@ -97,6 +99,17 @@ export const commands = {
   'host.savePreset': z.object({ name: z.string().min(1) }),
   'host.deletePreset': z.object({ name: z.string() }),
 
+  'profile.use': z.object({ name: z.string(), theme: z.enum(THEMES).optional() }),
+  'profile.save': z.object({ text: z.string(), replaces: z.string().optional() }),
+  'profile.delete': z.object({ name: z.string() }),
+  'profile.import': none,
+  'profile.export': none,
+
+  'compare.start': tab.extend({ profiles: z.array(z.string()) }),
+  'compare.stop': none,
+  'compare.picture': z.object({ comparison: z.int(), index: z.int() }),
+  'compare.save': tab,
+
   'log.page': listing.extend({ start: z.union([z.int().min(0), z.literal('end')]), count: z.int().min(0).max(1000) }),
   'log.position': listing.extend({ seq: z.int() }),
   'log.moment': run.extend({ seq: z.int() }),
@@ -145,6 +158,7 @@ interface Results {
   'call.reply': { text: string; clipped: boolean } | null;
   /** A data URL. */
   'stage.picture': string | null;
+  'compare.picture': string | null;
   'tab.audit': Audit;
   'tab.callTool': { result: unknown; problems: string[] };
   /** Why an SDK View would reject this context. */
@@ -181,7 +195,7 @@ export interface Action {
 }
 
 /** The dialogs that need nothing but their name. */
-export type PlainDialog = 'runs' | 'export' | 'compose' | 'palette' | 'shortcuts' | 'watch';
+export type PlainDialog = 'runs' | 'export' | 'compose' | 'palette' | 'shortcuts' | 'watch' | 'compare';
 
 /** What the main process wants the window to show, as after `--call`. */
 export type Focus =
@@ -205,6 +219,8 @@ export interface AppState {
   secretsExposed: boolean;
   stage: { tabs: TabInfo[]; active: number | null };
   host: { settings: HostSettings; problems: string[]; presets: Settings['presets'] };
+  profiles: { all: Profile[]; own: string[] };
+  comparison: Comparison | null;
   /** The worst first. */
   problems: Problem[];
   questions: (Question & { id: number })[];

@@ -8,6 +8,7 @@ export type Question = {
 } & (
   | { kind: 'link'; url: string; message?: string }
   | { kind: 'download'; url: string }
+  | { kind: 'external'; url: string }
   | { kind: 'call'; tool: string; args: string }
   | { kind: 'permission'; permission: string }
   | { kind: 'sampling'; params: JsonObject }

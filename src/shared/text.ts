@@ -35,3 +35,11 @@ export function linesOf(text: string): string[] {
     .map((line) => line.trim())
     .filter(Boolean);
 }
+
+/** Text that stays text in HTML and XML, in an element or in a double-quoted attribute. */
+export function escapeMarkup(text: string): string {
+  return text
+    .toWellFormed()
+    .replace(/(?![\t\n\r])[\p{Cc}\uFFFE\uFFFF]/gu, '\uFFFD')
+    .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

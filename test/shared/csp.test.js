@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DOMAIN_FIELDS, judgeEntry, policyFor } from '../../src/shared/host/csp';
+import { SPEC_RULES } from '../../src/main/profiles/built-in';
+import { DOMAIN_FIELDS, judgeEntry } from '../../src/shared/host/csp';
 import { remedyFor } from '../../src/shared/host/csp-fix';
+import { policyFor } from '../../src/shared/host/policy';
 import { entrypointsOf, isVisibleTo, resourceUiOf, viewLinkOf } from '../../src/shared/host/ui-meta';
 
 const directivesOf = (header) =>
@@ -40,12 +42,12 @@ test('H-CSP-01, H-CSP-04: each list goes to its directives, with scheme and port
     frameDomains: ['https://f'],
     baseUriDomains: ['https://b'],
   };
-  expect(policyFor({ csp }).header).toBe(
+  expect(policyFor({ csp }, SPEC_RULES).header).toBe(
     "default-src 'none'; script-src 'self' 'unsafe-inline' https://r; style-src 'self' 'unsafe-inline' https://r; " +
       "img-src 'self' data: https://r; media-src 'self' data: https://r; font-src 'self' https://r; " +
       "connect-src 'self' ws://c:1; frame-src https://f; object-src 'none'; base-uri https://b",
   );
-  expect(directivesOf(policyFor({ csp: {} }).header)).toMatchObject({
+  expect(directivesOf(policyFor({ csp: {} }, SPEC_RULES).header)).toMatchObject({
     'connect-src': ["'self'"],
     'frame-src': ["'none'"],
     'base-uri': ["'self'"],
@@ -70,10 +72,10 @@ test('H-CSP-03: no entry can add a directive, a keyword or a second source', () 
       ':',
     ),
   });
-  const plain = directivesOf(policyFor({ csp: {} }).header);
+  const plain = directivesOf(policyFor({ csp: {} }, SPEC_RULES).header);
   fc.assert(
     fc.property(fc.constantFrom(...DOMAIN_FIELDS), fc.array(entry), (field, entries) => {
-      const directives = directivesOf(policyFor({ csp: { [field]: entries } }).header);
+      const directives = directivesOf(policyFor({ csp: { [field]: entries } }, SPEC_RULES).header);
       expect(Object.keys(directives)).toEqual(Object.keys(plain));
       for (const [name, sources] of Object.entries(directives)) {
         for (const source of sources.filter((each) => !plain[name].includes(each))) {

@@ -83,8 +83,9 @@ export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'
         .poll(async () => {
           const tab = await app.tab();
           for (const relay of relays().reverse()) {
-            const frame = relay.frames().find((each) => each.url().endsWith('mcp-view.invalid/'));
-            if (!frame || (await relay.locator('#title').textContent()) !== tab?.tool) continue;
+            const frame = relay.frames().find((each) => /mcp-view\.invalid\/(\?|$)/.test(each.url()));
+            if (!frame || (await relay.locator('#title').textContent()) !== tab?.title.replace('Replay: ', ''))
+              continue;
             found = frame;
             return frame.evaluate(() => document.body.innerText);
           }

@@ -2,10 +2,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { parseObject } from '../../shared/json';
+import { parseObject, sameJson } from '../../shared/json';
+import { DEFAULT_PROFILE, type Profile } from '../../shared/profiles/profile';
 import { PROTOCOL_VERSIONS, type ServerOptions, type Target, type Watch } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
 import { IDENTITY } from '../identity';
+import { BUILT_IN_PROFILES } from '../profiles/built-in';
+import { profilesNamed, unknownProfile } from '../profiles/profile-file';
 import { chooseTarget, type Chosen, type TargetOptions } from './target';
 
 export interface WindowInvocation extends Chosen {
@@ -17,6 +20,8 @@ export interface WindowInvocation extends Chosen {
   breaks?: string[];
   protocol?: ServerOptions['protocol'];
   watch?: Watch;
+  /** A profile from a file, or the name of one that the window may have. */
+  profile?: Profile | string;
   recording?: string;
   debuggingPort?: number;
 }
@@ -29,6 +34,8 @@ export interface CheckInvocation {
   args?: string;
   protocol?: ServerOptions['protocol'];
   timeoutMs: number;
+  profiles: Profile[];
+  html?: string;
   json: boolean;
   strict: boolean;
   audit: boolean;
@@ -41,6 +48,7 @@ export interface CheckInvocation {
 export type Invocation = WindowInvocation | CheckInvocation | { form: 'exit'; code: number };
 
 interface CommonOptions extends TargetOptions {
+  profile?: string[];
   args?: string;
   protocol?: ServerOptions['protocol'];
 }
@@ -54,7 +62,7 @@ interface WindowOptions extends CommonOptions {
 }
 
 type CheckOptions = CommonOptions & { tool?: string[]; timeout: number } & Partial<
-    Pick<CheckInvocation, 'json' | 'strict' | 'audit' | 'junit' | 'screenshots' | 'record'>
+    Pick<CheckInvocation, 'json' | 'strict' | 'audit' | 'junit' | 'screenshots' | 'record' | 'html'>
   >;
 
 const CHECK_NOTES = `
@@ -67,6 +75,7 @@ Exit codes: 1 an error was found; 2 the check could not run, or checked no View;
 Examples:
   viewfinder check -- node dist/server.js --stdio
   viewfinder check --tool get-weather --args '{"city": "Oslo"}' http://localhost:3001/mcp
+  viewfinder check --profile all --html hosts.html -- node dist/server.js --stdio
   viewfinder check --strict --junit report.xml --screenshots shots --record run.jsonl -- node server.js`;
 
 const WINDOW_EXAMPLES = `
@@ -108,6 +117,11 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
       const needsServer = (['call', 'watch', 'protocol'] as const).find((name) => options[name] !== undefined);
       if (needsServer && !chosen.target && !chosen.unresolved)
         throw new Error(`--${needsServer} needs a server: give a URL, --config, or a command after --`);
+      const [word, another] = options.profile ?? [];
+      if (another !== undefined || word === 'all')
+        throw new Error('the window takes one --profile. Compare shows them all');
+      const profile = word === undefined ? undefined : (profilesNamed(word, cwd)?.[0] ?? word);
+      if (typeof profile === 'string' && /[\\/]|\.json$/.test(profile)) throw new Error(unknownProfile(profile));
       if (build !== undefined && !globs) throw new Error('--build needs --watch');
       if (args !== undefined && call === undefined) throw new Error('--args needs --call');
       invocation = {
@@ -116,6 +130,7 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
         call,
         args,
         breaks: options.break,
+        profile,
         protocol,
         watch: globs && { globs, build, folder: cwd },
         debuggingPort: remoteDebuggingPort,
@@ -129,6 +144,7 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
     .option('--json', 'print the report as JSON, and nothing else')
     .option('--junit <file>', 'write a JUnit report')
     .option('--screenshots <folder>', 'save a picture of each View')
+    .option('--html <file>', 'write a page with each View under each profile, light and dark')
     .option('--record <file>', 'save a recording, for `viewfinder open`')
     .option('--audit', 'also look for overflow, poor contrast and an ignored theme')
     .option('--strict', 'fail on warnings too')
@@ -145,7 +161,8 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
       }
       if (!target) throw new Error('check needs a server: give a URL, --config, or a command after --');
       if (args !== undefined && tools.length !== 1) throw new Error('--args needs exactly one --tool');
-      const [junit, screenshots, record] = [options.junit, options.screenshots, options.record].map(
+      const profiles = chooseProfiles(options.profile ?? [DEFAULT_PROFILE], cwd);
+      const [junit, screenshots, record, html] = [options.junit, options.screenshots, options.record, options.html].map(
         (path) => path && resolve(cwd, path),
       );
       invocation = {
@@ -161,6 +178,8 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
         junit,
         screenshots,
         record,
+        html,
+        profiles,
       };
     });
 
@@ -195,7 +214,26 @@ function withServerOptions(command: Command): Command {
     .option('--config <file>', "take the server from another MCP client's config")
     .option('--server <name>', 'which server of that config')
     .addOption(new Option('--protocol <version>', 'speak only this version of MCP').choices(PROTOCOL_VERSIONS))
+    .option(
+      '--profile <name>',
+      `the host to emulate: ${BUILT_IN_PROFILES.map(({ name }) => name).join(', ')}, or a file. check takes several, or all`,
+      collect,
+    )
     .option('--args <json>', "the tool's arguments, as a JSON object");
+}
+
+function chooseProfiles(words: string[], cwd: string): Profile[] {
+  const chosen = new Map<string, Profile>();
+  for (const word of words) {
+    const profiles = profilesNamed(word, cwd);
+    if (!profiles) throw new Error(`${unknownProfile(word)}, or all`);
+    for (const profile of profiles) {
+      if (!sameJson(chosen.get(profile.name) ?? profile, profile))
+        throw new Error(`two of the profiles are named "${profile.name}"`);
+      chosen.set(profile.name, profile);
+    }
+  }
+  return [...chosen.values()];
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

@@ -1,10 +1,12 @@
-import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { judge } from '../../shared/comparison';
 import { failedStage, finding, type Finding } from '../../shared/findings';
+import { embeddedViewOf } from '../../shared/host/dialects';
 import { defaultHostSettings } from '../../shared/host/settings';
 import { entrypointsOf, isVisibleTo, viewLinkOf } from '../../shared/host/ui-meta';
 import { arrayAt, at, type JsonObject, objectAt, parseObject, stringAt } from '../../shared/json';
+import { DEFAULT_PROFILE, type Profile } from '../../shared/profiles/profile';
 import { sampleArguments } from '../../shared/sample-arguments';
 import type { Listed } from '../../shared/servers';
 import { clip } from '../../shared/text';
@@ -13,13 +15,13 @@ import { safeFileName } from '../host/downloads';
 import type { Connection } from '../servers/connection';
 import { ToolCall } from '../servers/tool-call';
 import { audit } from '../unseen/audit';
-import { isDestructive, type Rendered, renderUnseen } from '../unseen/render';
+import type { Grid } from '../unseen/html-report';
+import { isDestructive } from '../unseen/render';
+import { SharedRequests } from '../unseen/shared-requests';
+import { awaitsConsent, type Base, emptyCell, sceneUnder, see, type Seen, trialFindings } from '../unseen/survey';
 import type { Wire } from '../wire/wire';
 import type { CheckInvocation } from './arguments';
 import { reported, type ViewReport } from './report';
-
-/** The wait for a picture or the text of a View that may have stopped responding. */
-const GLANCE_MS = 3000;
 
 export interface CheckRun {
   options: CheckInvocation;
@@ -28,78 +30,111 @@ export interface CheckRun {
   connection: Connection;
 }
 
-export async function checkView(run: CheckRun, { key, raw: tool }: Listed): Promise<ViewReport> {
+export interface Checked {
+  /** One for each profile. */
+  views: ViewReport[];
+  grid: Grid;
+}
+
+/** Calls a tool once, and looks at its View under each profile. */
+export async function checkTool(run: CheckRun, { key, raw: tool }: Listed): Promise<Checked> {
   const { options, wire, connection } = run;
-  const link = viewLinkOf(tool);
-  const subject = { tool: key, uri: typeof link?.value === 'string' ? link.value : null };
-  const skipped = reasonToSkip(tool, options.tools.includes(key));
-  if (skipped)
-    return { ...subject, status: 'not-checked', reason: skipped, ok: false, failedStage: null, text: '', findings: [] };
-
-  const started = performance.now();
-  const { args, guessed, isUnsure } = argumentsFor(tool, options.args);
-  const call = new ToolCall(connection, stringAt(tool, 'name') ?? key, tool, args);
-  const scene = { ...run, call, settings: defaultHostSettings('light'), allowed: options.tools };
-  const screenshots: string[] = [];
-  const save = async (suffix: string, png: Buffer): Promise<void> => {
-    if (!options.screenshots) return;
-    const name = safeFileName(`${key.replace(/[\\/?#%]/g, '_')}${suffix}`);
-    let path = join(options.screenshots, `${name}.png`);
-    // Two tools can have names that differ only in what a file's name cannot hold.
-    if (name !== `${key}${suffix}` && existsSync(path)) path = path.replace(/\.png$/, `-${call.info.id}.png`);
-    await writeFile(path, png);
-    screenshots.push(path);
-  };
-
-  const seen = await renderUnseen(scene, async (rendered) => {
-    const { examination, lens, isAlive } = rendered;
-    const glance = <T>(look: () => Promise<T>): Promise<T | undefined> =>
-      isAlive
-        ? wire.clock.within(
-            GLANCE_MS,
-            look().catch(() => undefined),
-          )
-        : Promise.resolve(undefined);
-    const text = (await glance(() => lens.facts()))?.text ?? '';
-    const image = options.screenshots ? await glance(() => lens.capture()) : undefined;
-    if (image) await save('', image.toPNG());
-    const doubt = doubtAbout(call, isUnsure, rendered);
-    return {
-      text,
-      doubt,
-      stages: structuredClone(examination.stages),
-      findings: examination.findings,
-      deliveredAt: examination.deliveredAt,
-    };
+  const link = viewLinkOf(tool, true);
+  const uri = typeof link?.value === 'string' ? link.value : null;
+  const skip = (reason: string): Checked => ({
+    views: options.profiles.map(({ name }) => ({
+      tool: key,
+      profile: name,
+      uri,
+      status: 'not-checked',
+      reason,
+      ok: false,
+      failedStage: null,
+      text: '',
+      findings: [],
+    })),
+    grid: { tool: key, reason, cells: [] },
   });
-  call.cancel();
+  if (isDestructive(tool) && !options.tools.includes(key))
+    return skip('It is marked destructiveHint: true. Name it with --tool to call it.');
 
-  // What went wrong after a result that we provoked, or a call that we withheld, says nothing about the App.
-  const isSound = ({ severity, code, entries }: Finding): boolean =>
-    (code === 'result/malformed' || code === 'result/output-schema' || !/^(result|paint)\//.test(code)) &&
-    (severity !== 'error' || (entries[0] ?? 0) < (seen.deliveredAt ?? Infinity));
-  const findings = seen.doubt ? seen.findings.filter(isSound) : seen.findings;
+  const given = argumentsFor(tool, options.args);
+  const call = new ToolCall(connection, stringAt(tool, 'name') ?? key, tool, given.args);
+  try {
+    // With no link, only the result can tell whether there is a View.
+    const embedded = link
+      ? undefined
+      : embeddedViewOf(at((await wire.clock.within(options.timeoutMs, call.done))?.reply?.value, 'result'));
+    if (!link && !embedded) return skip('It has no View.');
+
+    const base = {
+      ...run,
+      call,
+      settings: defaultHostSettings('light'),
+      allowed: options.tools,
+      shared: new SharedRequests(connection),
+    };
+    const subject = { tool: key, uri: uri ?? stringAt(embedded, 'uri') ?? null };
+    const outcomes = await Promise.all(
+      options.profiles.map((profile) => checkUnder(profile, base, options, subject, given)),
+    );
+    return {
+      views: outcomes.map(({ view }) => view),
+      grid: { tool: key, cells: outcomes.flatMap(({ cells }) => cells) },
+    };
+  } finally {
+    call.cancel();
+  }
+}
+
+async function checkUnder(
+  profile: Profile,
+  base: Base,
+  options: CheckInvocation,
+  subject: Pick<ViewReport, 'tool' | 'uri'>,
+  { args, guessed, isUnsure }: ReturnType<typeof argumentsFor>,
+): Promise<{ view: ViewReport; cells: Grid['cells'] }> {
+  const started = performance.now();
+  const scene = sceneUnder(base, profile, 'light');
+  const seen = await see(scene, Boolean(options.screenshots ?? options.html));
+  const isPlainRun = options.profiles.every(({ name }) => name === DEFAULT_PROFILE);
+  const ofTrials = isPlainRun ? [] : await trialFindings(scene, seen);
+  const { findings, doubt } = weigh(base.call, isUnsure, seen);
+  findings.push(...ofTrials);
+
+  const cells: Grid['cells'] = [{ ...emptyCell(profile, 'light'), ...judge(findings, !doubt), png: seen.png }];
+  if (options.html) {
+    const dark = await see(sceneUnder(base, profile, 'dark'), true);
+    const weighed = weigh(base.call, isUnsure, dark);
+    cells.push({
+      ...emptyCell(profile, 'dark'),
+      ...judge([...weighed.findings, ...ofTrials], !weighed.doubt),
+      png: dark.png,
+    });
+  }
+
   if (guessed.length > 0) {
     const message = `The schema has no default or example for ${guessed.join(', ')}, so the tool was called with ${clip(JSON.stringify(args), 300)}.`;
     findings.push(
       finding('check/guessed-arguments', message, 'Pass --tool and --args, or add examples to the schema.'),
     );
   }
-  const status = findings.some(({ severity }) => severity === 'error')
-    ? 'failed'
-    : seen.doubt
-      ? 'not-checked'
-      : 'passed';
-
+  const status = findings.some(({ severity }) => severity === 'error') ? 'failed' : doubt ? 'not-checked' : 'passed';
+  const pictures = new Map(seen.png && [['', seen.png]]);
   if (options.audit && status === 'passed') {
     const { findings: more, shots } = await audit(scene, options.timeoutMs);
     findings.push(...more);
-    for (const { width, theme, png } of shots) await save(`-${width}-${theme}`, Buffer.from(png, 'base64'));
+    for (const { width, theme, png } of shots) pictures.set(`-${width}-${theme}`, Buffer.from(png, 'base64'));
   }
-  return {
-    ...subject,
+
+  const { screenshots: folder } = options;
+  const name = options.profiles.length > 1 ? `${subject.tool}-${profile.name}` : subject.tool;
+  const view: ViewReport = {
+    tool: subject.tool,
+    profile: profile.name,
+    uri: subject.uri,
     status,
-    reason: status === 'not-checked' ? seen.doubt : undefined,
+    reason: status === 'not-checked' ? doubt : undefined,
     ok: status === 'passed',
     failedStage: (status === 'failed' && failedStage(seen.stages)) || null,
     text: seen.text,
@@ -107,15 +142,29 @@ export async function checkView(run: CheckRun, { key, raw: tool }: Listed): Prom
     arguments: args,
     stages: seen.stages.map((stage) => ({ ...stage, ms: stage.ms && Math.round(stage.ms) })),
     ms: Math.round(performance.now() - started),
-    screenshots: options.screenshots ? screenshots : undefined,
+    screenshots: folder
+      ? [...pictures].map(([suffix, png]) => savePicture(folder, name + suffix, png, base.call.info.id))
+      : undefined,
   };
+  return { view, cells };
 }
 
-function reasonToSkip(tool: unknown, isNamed: boolean): string | undefined {
-  if (!viewLinkOf(tool)) return 'It has no View.';
-  return isDestructive(tool) && !isNamed
-    ? 'It is marked destructiveHint: true. Name it with --tool to call it.'
-    : undefined;
+function savePicture(folder: string, wanted: string, png: Buffer, call: number): string {
+  const name = safeFileName(wanted.replace(/[\\/?#%]/g, '_'));
+  // Two tools can have names that differ only in what a file's name cannot hold.
+  const isTaken = name !== wanted && existsSync(join(folder, `${name}.png`));
+  const path = join(folder, isTaken ? `${name}-${call}.png` : `${name}.png`);
+  writeFileSync(path, png);
+  return path;
+}
+
+/** What went wrong after a result that we provoked, or a call that we withheld, says nothing about the App. */
+function weigh(call: ToolCall, isUnsure: boolean, seen: Seen): { findings: Finding[]; doubt: string | undefined } {
+  const doubt = awaitsConsent(seen) ?? doubtAbout(call, isUnsure, seen);
+  const isSound = ({ severity, code, entries }: Finding): boolean =>
+    (code === 'result/malformed' || code === 'result/output-schema' || !/^(result|paint)\//.test(code)) &&
+    (severity !== 'error' || (entries[0] ?? 0) < (seen.deliveredAt ?? Infinity));
+  return { doubt, findings: seen.findings.filter((each) => !doubt || isSound(each)) };
 }
 
 function argumentsFor(
@@ -135,13 +184,13 @@ function argumentsFor(
 function doubtAbout(
   { reply, info, tool }: ToolCall,
   isUnsure: boolean,
-  { examination, withheld }: Rendered,
+  { findings, withheld }: Seen,
 ): string | undefined {
   if (isUnsure && reply?.entry.status === 'failed' && info.problems.length === 0) {
     const said = info.failure ?? stringAt(arrayAt(reply.value, 'result', 'content')[0], 'text') ?? 'an error result';
     return `The tool rejected guessed arguments (${clip(said, 300)}). Pass --tool and --args.`;
   }
-  if (!examination.findings.some(({ severity }) => severity === 'error')) return undefined;
+  if (!findings.some(({ severity }) => severity === 'error')) return undefined;
   if (withheld.length > 0)
     return `Its View needs ${withheld[0]}, which is marked destructiveHint: true. Name both with --tool.`;
   const isHelper = isVisibleTo(tool, 'app') && !isVisibleTo(tool, 'model') && entrypointsOf(tool).length === 0;

@@ -1,10 +1,10 @@
 import { Console } from 'node:console';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { app } from 'electron';
 import { viewLinkOf } from '../../shared/host/ui-meta';
 import { pretty } from '../../shared/json';
+import { rulesOf } from '../../shared/profiles/profile';
 import { secretsOf } from '../../shared/secrets';
 import { type Listed, suggestName } from '../../shared/servers';
 import { formatDuration, messageOf, plural } from '../../shared/text';
@@ -12,13 +12,14 @@ import { Doctor } from '../doctor/doctor';
 import { Engine } from '../engine';
 import { LOG_WORKER } from '../paths';
 import { Connection } from '../servers/connection';
+import { type Grid, htmlReport } from '../unseen/html-report';
+import { VIEWS_AT_ONCE } from '../unseen/render';
 import type { CheckInvocation } from './arguments';
-import { type CheckRun, checkView } from './check-view';
+import { type Checked, type CheckRun, checkTool } from './check-view';
 import { junitOf } from './junit';
-import { exitCodeOf, type Report, reported, type ViewReport } from './report';
+import { exitCodeOf, type Report, reported } from './report';
 import { plain, summaryText, viewText } from './text-report';
 
-const VIEWS_AT_ONCE = Math.min(6, availableParallelism() + 1);
 /** A first `npx -y` is slow, so connecting gets longer than a stage does. */
 const CONNECT = { timeouts: 3, minimumMs: 6000 };
 const EXIT_ON_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
@@ -36,7 +37,12 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
     { id: name, key: name, name, target: options.target, options: { protocol: options.protocol } },
     wire,
   );
-  const doctor = new Doctor(wire, { timeoutMs: options.timeoutMs, interactive: false }, () => [connection]);
+  const doctor = new Doctor(
+    wire,
+    { timeoutMs: options.timeoutMs, interactive: false },
+    () => [connection],
+    () => options.profiles.every((profile) => rulesOf(profile).openAi),
+  );
 
   let interruption: number | undefined;
   let exiting: Promise<void> | undefined;
@@ -69,6 +75,7 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
   const say = (text: string): void =>
     void (interruption === undefined && !options.json && process.stdout.write(`${text}\n`));
   const outcome: Omit<Report, 'format' | 'ok'> = { findings: [], views: [] };
+  let grids: Grid[] = [];
   const attempt = (work: () => Promise<void>): Promise<void> =>
     work().catch((error: unknown) => {
       outcome.error ??= messageOf(error);
@@ -80,8 +87,11 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
     if (failure) throw new Error(failure);
     if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
     const tools = chooseTools(connection, options.tools);
-    say(`Checking ${plural(tools.length, 'View')} of ${plain(connection.handshake?.name ?? name)}`);
-    outcome.views = await checkAll({ options, wire, doctor, connection }, tools, say, () => interruption !== undefined);
+    const under = options.profiles.length > 1 ? `, under ${options.profiles.length} profiles` : '';
+    say(`Checking ${plural(tools.length, 'View')} of ${plain(connection.handshake?.name ?? name)}${under}`);
+    const checked = await checkAll({ options, wire, doctor, connection }, tools, say, () => interruption !== undefined);
+    outcome.views = checked.flatMap(({ views }) => views);
+    grids = checked.map(({ grid }) => grid);
     const ofViews = new Set(tools.map(({ key }) => key));
     const told = new Set(outcome.views.flatMap((view) => view.findings.map(({ message }) => message)));
     outcome.findings = doctor
@@ -107,7 +117,13 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
 
   const reportNow = (): Report => ({ format: 1, ok: exitCodeOf(outcome, options.strict) === 0, ...outcome });
   await attempt(async () => {
-    for (const path of [options.junit, options.record]) if (path) mkdirSync(dirname(path), { recursive: true });
+    for (const path of [options.junit, options.record, options.html])
+      if (path) mkdirSync(dirname(path), { recursive: true });
+    const notes = [
+      ...(outcome.error ? [outcome.error] : []),
+      ...outcome.findings.filter(({ severity }) => severity !== 'info').map(({ message }) => message),
+    ];
+    if (options.html) writeFileSync(options.html, htmlReport(name, grids, notes));
     if (options.junit) writeFileSync(options.junit, junitOf(reportNow(), name, options.strict));
     if (options.record)
       await wire.store.ask('export', null, {
@@ -151,7 +167,7 @@ async function connect(connection: Connection, { timeoutMs }: CheckInvocation): 
 
 function chooseTools({ catalog }: Connection, names: string[]): Listed[] {
   const { items } = catalog.tools;
-  const withViews = items.filter(({ raw }) => viewLinkOf(raw));
+  const withViews = items.filter(({ raw }) => viewLinkOf(raw, true));
   const unknown = names.find((name) => !items.some(({ key }) => key === name));
   if (unknown !== undefined) {
     throw new Error(
@@ -171,19 +187,23 @@ async function checkAll(
   tools: Listed[],
   say: (text: string) => void,
   isStopped: () => boolean,
-): Promise<ViewReport[]> {
+): Promise<Checked[]> {
   const { connection, options } = run;
-  const reports = new Map<Listed, ViewReport>();
-  const keep = (tool: Listed, report: ViewReport): void =>
-    say(viewText(report, reports.set(tool, report).size, tools.length));
+  const reports = new Map<Listed, Checked>();
+  let done = 0;
+  const keep = (tool: Listed, report: Checked): void => {
+    reports.set(tool, report);
+    for (const view of report.views) say(viewText(view, ++done, tools.length * options.profiles.length));
+  };
 
   const queue = tools.values();
   const worker = async (): Promise<void> => {
     while (connection.handshake && !isStopped()) {
       const { value: tool } = queue.next();
       if (!tool) return;
-      const report = await checkView(run, tool);
-      if (report.status !== 'failed' || connection.handshake || tools.length === 1) keep(tool, report);
+      const report = await checkTool(run, tool);
+      if (report.views.every(({ status }) => status !== 'failed') || connection.handshake || tools.length === 1)
+        keep(tool, report);
     }
   };
   await Promise.all(Array.from({ length: VIEWS_AT_ONCE }, worker));
@@ -193,7 +213,7 @@ async function checkAll(
     if (isStopped()) break;
     const failure = connection.handshake ? undefined : await connect(connection, options);
     if (failure) throw new Error(failure);
-    keep(tool, await checkView(run, tool));
+    keep(tool, await checkTool(run, tool));
   }
   return tools.flatMap((tool) => reports.get(tool) ?? []);
 }

@@ -1,14 +1,8 @@
-import { fails, type Report, type ReportedFinding } from './report';
-
-function escape(text: string): string {
-  return text
-    .toWellFormed()
-    .replace(/(?![\t\n\r])[\p{Cc}\uFFFE\uFFFF]/gu, '\uFFFD')
-    .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
-}
+import { escapeMarkup } from '../../shared/text';
+import { fails, nameOfView, type Report, type ReportedFinding } from './report';
 
 function describe(findings: ReportedFinding[]): string {
-  return escape(
+  return escapeMarkup(
     findings.map(({ severity, code, message, fix }) => `${severity} ${code}: ${message}\nfix: ${fix}`).join('\n\n'),
   );
 }
@@ -17,7 +11,7 @@ function describe(findings: ReportedFinding[]): string {
 export function junitOf({ error, findings, views }: Report, server: string, strict: boolean): string {
   const subjects = [
     { tool: '(server)', findings, error, reason: undefined, ms: 0 },
-    ...views.map((view) => ({ ...view, error: undefined })),
+    ...views.map((view) => ({ ...view, tool: nameOfView(view), error: undefined })),
   ];
   const counts = { failures: 0, errors: 0, skipped: 0 };
   const cases = subjects.map(({ tool, findings: own, error: fault, reason, ms = 0 }) => {
@@ -26,22 +20,22 @@ export function junitOf({ error, findings, views }: Report, server: string, stri
     let outcome = '';
     if (failing[0]) {
       counts.failures++;
-      outcome = `<failure type="${failing[0].code}" message="${escape(failing[0].message)}">${describe(failing)}</failure>`;
+      outcome = `<failure type="${failing[0].code}" message="${escapeMarkup(failing[0].message)}">${describe(failing)}</failure>`;
     } else if (fault !== undefined) {
       counts.errors++;
-      outcome = `<error message="${escape(fault)}"/>`;
+      outcome = `<error message="${escapeMarkup(fault)}"/>`;
     } else if (reason !== undefined) {
       counts.skipped++;
-      outcome = `<skipped message="${escape(reason)}"/>`;
+      outcome = `<skipped message="${escapeMarkup(reason)}"/>`;
     }
     const notes = others.length > 0 ? `<system-out>${describe(others)}</system-out>` : '';
-    return `    <testcase classname="${escape(server)}" name="${escape(tool)}" time="${(ms / 1000).toFixed(3)}">${outcome}${notes}</testcase>`;
+    return `    <testcase classname="${escapeMarkup(server)}" name="${escapeMarkup(tool)}" time="${(ms / 1000).toFixed(3)}">${outcome}${notes}</testcase>`;
   });
   const totals = `tests="${cases.length}" failures="${counts.failures}" errors="${counts.errors}" skipped="${counts.skipped}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<testsuites>',
-    `  <testsuite name="${escape(server)}" ${totals}>`,
+    `  <testsuite name="${escapeMarkup(server)}" ${totals}>`,
     ...cases,
     '  </testsuite>',
     '</testsuites>',

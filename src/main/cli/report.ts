@@ -1,11 +1,13 @@
 // What `check` reports. Programs read this, so fields may be added, and none may change.
 import type { Finding, Stage, StageName } from '../../shared/findings';
 import type { JsonObject } from '../../shared/json';
+import { DEFAULT_PROFILE } from '../../shared/profiles/profile';
 
 export type ReportedFinding = Omit<Finding, 'key' | 'blocks'>;
 
 export interface ViewReport {
   tool: string;
+  profile: string;
   uri: string | null;
   status: 'passed' | 'failed' | 'not-checked';
   reason?: string;
@@ -49,4 +51,9 @@ export function fails({ severity }: ReportedFinding, strict: boolean): boolean {
 export function exitCodeOf({ error, findings, views }: Omit<Report, 'ok' | 'format'>, strict: boolean): 0 | 1 | 2 {
   if ([...findings, ...views.flatMap((view) => view.findings)].some((each) => fails(each, strict))) return 1;
   return error !== undefined || views.every(({ status }) => status === 'not-checked') ? 2 : 0;
+}
+
+/** A View's tool, and its profile unless that is the default. */
+export function nameOfView({ tool, profile }: ViewReport): string {
+  return profile === DEFAULT_PROFILE ? tool : `${tool} [${profile}]`;
 }

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { formatDuration, plural } from '../../shared/text';
-import type { Report, ReportedFinding, ViewReport } from './report';
+import { nameOfView, type Report, type ReportedFinding, type ViewReport } from './report';
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
 const VERDICTS = { passed: ['green', '✓'], failed: ['red', '✗'], 'not-checked': ['yellow', '-'] } as const;
@@ -20,22 +20,20 @@ function findingLines({ severity, code, message, evidence, fix, count }: Reporte
   return [
     head,
     ...(evidence ? [styleText('dim', `      │ ${plain(evidence)}`)] : []),
-    `      ${styleText('green', 'fix:')} ${plain(fix)}`,
+    // Only our own lists of replacements have several lines, and each line still starts with a bar.
+    `      ${styleText('green', 'fix:')} ${code.startsWith('migrate/') ? fix.split('\n').map(plain).join('\n      │ ') : plain(fix)}`,
   ];
 }
 
-export function viewText(
-  { tool, status, reason, failedStage, findings, ms }: ViewReport,
-  done: number,
-  total: number,
-): string {
+export function viewText(view: ViewReport, done: number, total: number): string {
+  const { status, reason, failedStage, findings, ms } = view;
   const [colour, sign] = VERDICTS[status];
   const outcome = reason ? `not checked: ${plain(reason)}` : failedStage ? `failed at ${failedStage}` : status;
   const note = styleText('dim', `[${done}/${total}]${ms === undefined ? '' : ` ${formatDuration(ms)}`}`);
   // Other notes are in --json. This one changes what the verdict means.
   const shown = findings.filter(({ severity, code }) => severity !== 'info' || code === 'check/guessed-arguments');
   return [
-    `${styleText(colour, sign)} ${styleText('bold', plain(tool))} ${styleText(colour, outcome)} ${note}`,
+    `${styleText(colour, sign)} ${styleText('bold', plain(nameOfView(view)))} ${styleText(colour, outcome)} ${note}`,
     ...shown.flatMap(findingLines),
   ].join('\n');
 }

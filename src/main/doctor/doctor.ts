@@ -11,22 +11,27 @@ import type { Wire } from '../wire/wire';
 import { listEntryFindings } from './checks/resource';
 import { resultFindings } from './checks/result';
 import { toolFindings } from './checks/tool';
-import { Examination, type Patience } from './examination';
+import { Examination } from './examination';
 import { FindingSet } from './finding-set';
+import type { Patience } from './stage-track';
 
 /** Finds what is wrong with servers and their Views. The window and `check` both use it. */
 export class Doctor extends EventEmitter<{ change: [] }> {
   private readonly examinations = new Map<ViewTab, Examination>();
   /** What each server's traffic has shown since it last connected, by tool. */
   private readonly traffic = new Map<string, Map<string, FindingSet>>();
-  private readonly linted = new WeakMap<Catalog, Problem[]>();
+  private readonly linted = new WeakMap<Catalog, { readsOpenAi: boolean; problems: Problem[] }>();
   private readonly hashes = new Map<string, string>();
 
-  /** @param connections every server there is now */
+  /**
+   * @param connections every server there is now
+   * @param readsOpenAi whether the hosts in question all take OpenAI's keys
+   */
   constructor(
     private readonly wire: Wire,
     private readonly patience: Patience,
-    private readonly connections: () => Connection[],
+    private readonly connections: () => Connection[] = () => [],
+    private readonly readsOpenAi = (): boolean => false,
   ) {
     super();
     wire.log.on('entry', this.takeEntry);
@@ -45,7 +50,8 @@ export class Doctor extends EventEmitter<{ change: [] }> {
     });
     tab.on('template', (template) => {
       this.examinations.get(tab)?.takeTemplate(template);
-      if (!(template instanceof TemplateError)) this.examinations.get(tab)?.add(this.compare(tab.connection, template));
+      if (!(template instanceof TemplateError) && !template.embedded)
+        this.examinations.get(tab)?.add(this.compare(tab.connection, template));
     });
     tab.on('initialized', () => this.examinations.get(tab)?.takeInitialized());
     tab.on('closed', () => {
@@ -63,8 +69,9 @@ export class Doctor extends EventEmitter<{ change: [] }> {
   problemsOf(connection: Connection): Problem[] {
     const { catalog } = connection;
     const server = connection.saved.id;
-    const listed = this.linted.get(catalog) ?? lintCatalog(catalog, server);
-    this.linted.set(catalog, listed);
+    const [known, readsOpenAi] = [this.linted.get(catalog), this.readsOpenAi()];
+    const listed = known?.readsOpenAi === readsOpenAi ? known.problems : lintCatalog(catalog, server, readsOpenAi);
+    this.linted.set(catalog, { readsOpenAi, problems: listed });
     const seen = [...(this.traffic.get(server) ?? [])].flatMap(([tool, set]) =>
       set.all.map((each) => ({ ...each, server, tool: tool || undefined })),
     );
@@ -142,7 +149,7 @@ export class Doctor extends EventEmitter<{ change: [] }> {
   }
 }
 
-function lintCatalog(catalog: Catalog, server: string): Problem[] {
+function lintCatalog(catalog: Catalog, server: string, readsOpenAi: boolean): Problem[] {
   return LIST_NAMES.flatMap((list) => {
     const { items, error } = catalog[list];
     const severity = list === 'tools' ? 'error' : 'warning';
@@ -162,7 +169,10 @@ function lintCatalog(catalog: Catalog, server: string): Problem[] {
         problems.length > 0
           ? [finding('server/malformed-entry', message, 'Correct its definition.', { severity })]
           : [];
-      const found = [...malformed, ...(list === 'tools' ? toolFindings(raw) : listEntryFindings(raw))];
+      const found = [
+        ...malformed,
+        ...(list === 'tools' ? toolFindings(raw, readsOpenAi) : listEntryFindings(raw, readsOpenAi)),
+      ];
       return found.map((each) => ({ ...each, [list === 'tools' ? 'tool' : 'uri']: key }));
     });
     return [...failure, ...ofItems].map((each) => ({ ...each, server }));

@@ -1,63 +1,67 @@
 import { byCause, failedStage, finding, type Finding, type Stage, type StageName, STAGES } from '../../shared/findings';
+import type { Dialect } from '../../shared/host/dialects';
+import type { Policy } from '../../shared/host/policy';
 import type { Signal } from '../../shared/host/signals';
 import { viewLinkOf } from '../../shared/host/ui-meta';
 import { at } from '../../shared/json';
 import type { Entry } from '../../shared/log/entry';
-import { type Template, TemplateError } from '../host/template';
+import { STAGE_OF_ERROR, type Template, TemplateError } from '../host/template';
 import type { ViewTab } from '../host/view-tab';
 import type { ToolCall } from '../servers/tool-call';
-import type { Clock, Timer } from '../wire/clock';
+import type { Clock } from '../wire/clock';
 import { signalFindings, type Subject } from './checks/browser';
-import { eventFindings, faultFinding, overdueFinding } from './checks/host-events';
-import { messageFindings, type Progress } from './checks/messages';
+import { eventFindings, faultFinding } from './checks/host-events';
+import { cloneFindings, messageFindings, openAiFindings, type Progress } from './checks/messages';
+import { openAiMigration } from './checks/migration';
+import { modeFindings, portabilityFindings, serverFindings } from './checks/portability';
 import { resourceFindings, templateFailure } from './checks/resource';
 import { resultFindings } from './checks/result';
 import { toolFindings } from './checks/tool';
 import { FindingSet } from './finding-set';
 import { paintFindings, watchPaint } from './paint';
+import { type Patience, StageTrack } from './stage-track';
 
-/** The wait for a stage once something has gone wrong that would explain its not coming. */
-const HOPELESS_MS = 800;
 const SIGNAL_TYPES = ['csp', 'network', 'exception', 'console', 'blocked', 'permission', 'handled'];
-
-export interface Patience {
-  /** The wait for any one stage. */
-  timeoutMs: number;
-  /** Set where a person is watching: a verdict comes early and may be taken back, and the server has no deadline. */
-  interactive: boolean;
-}
 
 /** Follows one document of a View through its stages, and gathers what is wrong with it. */
 export class Examination {
-  readonly stages: Stage[] = STAGES.map((name) => ({ name, status: 'waiting' }));
   /** The entry that gave the View its result or cancellation. */
   deliveredAt: number | undefined;
   private readonly verdict = Promise.withResolvers<void>();
   private readonly found = new FindingSet();
-  /** Findings that hold only while a stage is failing, or until the View is looked at again. */
-  private readonly passing = new Map<StageName, Finding[]>();
+  private readonly track: StageTrack;
   private readonly rejections = new Map<number, string>();
+  /** The View's requests that the host itself refused. */
+  private readonly refused = new Set<number | null>();
   private readonly progress: Progress = { asked: false, answered: false, initialized: false };
-  private readonly startedAt = performance.now();
   private readonly call: ToolCall;
-  private subject: Subject = { html: '', domains: {} };
-  private deadline: Timer | undefined;
-  private isHurried = false;
+  private subject: Subject;
+  private dialect: Dialect = 'apps';
   private isOver = false;
 
   constructor(
     private readonly tab: ViewTab,
-    private readonly opened: Entry,
+    opened: Entry,
     private readonly clock: Clock,
     private readonly patience: Patience,
     private readonly changed: () => void,
   ) {
     const { name, tool, done } = (this.call = tab.call);
-    this.found.add(toolFindings(tool));
-    if (viewLinkOf(tool)?.uri) this.pass('link');
+    const { rules, connection } = tab;
+    this.subject = { html: '', policy: undefined, rules };
+    this.track = new StageTrack(clock, patience, {
+      hasError: () => this.hasError(),
+      overdue: (stage, findings) => this.fail(stage, findings, opened),
+    });
+    this.found.add([...toolFindings(tool, rules.openAi), ...serverFindings(tool, connection.saved.target, rules)]);
+    if (viewLinkOf(tool, rules.openAi)?.uri) this.pass('link');
     void done.then(({ reply }) => {
       if (reply && reply.entry.kind !== 'error') this.note(resultFindings(name, tool, reply, reply.text), reply.entry);
     });
+  }
+
+  get stages(): Stage[] {
+    return this.track.stages;
   }
 
   /** Resolves when the View has settled, or a stage has failed. */
@@ -68,11 +72,7 @@ export class Examination {
   /** The root cause first. */
   get findings(): Finding[] {
     const { fault } = this.tab.frame;
-    const all = [
-      ...this.found.all,
-      ...[...this.passing.values()].flat(),
-      ...(fault && !this.isOver ? [faultFinding(fault)] : []),
-    ];
+    const all = [...this.found.all, ...this.track.findings, ...(fault && !this.isOver ? [faultFinding(fault)] : [])];
     const failed = failedStage(this.stages);
     const missedResult = all.some(({ code }) => code === 'result/no-visible-change' || code === 'paint/blank');
     const isToBlame = ({ code, blocks }: Finding): boolean =>
@@ -85,13 +85,29 @@ export class Examination {
   }
 
   takeTemplate(template: Template | TemplateError): void {
+    const { rules, connection } = this.tab;
     if (template instanceof TemplateError) {
-      if (template.kind === 'mime') this.pass('read');
-      return this.fail(template.kind === 'content' ? 'read' : template.kind, templateFailure(template), template.entry);
+      const { refused, entry } = template.facts;
+      const stage = STAGE_OF_ERROR[template.kind];
+      this.note(
+        [...openAiMigration(this.call.tool, refused, rules), ...(refused?.embedded ? resourceFindings(refused) : [])],
+        refused?.entry,
+      );
+      this.pass(...STAGES.slice(0, STAGES.indexOf(stage)));
+      return this.fail(stage, templateFailure(template, connection.saved.target, rules), entry);
     }
-    this.subject = { html: template.html.toString(), domains: this.tab.info.policy?.domains ?? {} };
-    this.note(resourceFindings(template), template.entry);
-    this.pass('read', 'mime');
+    const policy = this.tab.info.policy as Policy;
+    this.dialect = template.dialect;
+    this.subject = { html: template.text, policy, rules };
+    this.note(
+      [
+        ...resourceFindings(template),
+        ...portabilityFindings(template, policy, rules),
+        ...openAiMigration(this.call.tool, template, rules),
+      ],
+      template.entry,
+    );
+    this.pass('link', 'read', 'mime');
   }
 
   takeEntry(entry: Entry, value: unknown): void {
@@ -109,6 +125,7 @@ export class Examination {
     ) {
       return this.takeSignal(value as Signal, entry);
     }
+    if (kind === 'event' && method === 'refused') this.refused.add(entry.causedBy);
     if (kind === 'event') return this.note(eventFindings(entry, value), entry);
     if (direction === 'in') this.takeFromView(entry, value);
     else if (direction === 'out') this.takeToView(entry);
@@ -117,6 +134,7 @@ export class Examination {
   /** The host says when the handshake counts as finished. */
   takeInitialized(): void {
     this.progress.initialized = true;
+    this.note(modeFindings(this.tab.ownModes, this.tab.rules));
     this.pass('load', 'initialize', 'initialized');
   }
 
@@ -126,27 +144,20 @@ export class Examination {
 
   end(): void {
     this.isOver = true;
-    this.deadline?.cancel();
+    this.track.stop();
     this.verdict.resolve();
   }
 
   private takeFromView(entry: Entry, value: unknown): void {
     this.pass('load');
-    this.note(messageFindings(entry, value, this.progress), entry);
+    const isExtra = this.dialect === 'openai' && entry.method.startsWith('openai/');
+    this.note(
+      isExtra
+        ? openAiFindings(entry, this.tab.rules)
+        : [...messageFindings(entry, value, this.progress), ...cloneFindings(entry, value)],
+      entry,
+    );
     if (entry.method === 'ui/initialize') this.progress.asked = true;
-    if (entry.size < 2 ** 16 && JSON.stringify(value)?.includes('{"$notJson":')) {
-      const message = `${entry.method || 'A message'} holds a value that JSON cannot, which hosts drop or refuse. The log marks it as $notJson.`;
-      this.note(
-        [
-          finding(
-            'message/not-json',
-            message,
-            'Send only plain objects, arrays, strings, finite numbers, booleans and null.',
-          ),
-        ],
-        entry,
-      );
-    }
   }
 
   private takeToView(entry: Entry): void {
@@ -157,7 +168,7 @@ export class Examination {
     } else if (/^ui\/notifications\/tool-(result|cancelled)$/.test(method) && this.deliveredAt === undefined) {
       this.deliveredAt = entry.seq;
       void this.judgeResult(entry);
-    } else if (kind === 'error' && /^(tools|resources)\//.test(method) && !/^The (host|user) /.test(summary)) {
+    } else if (kind === 'error' && /^(tools|resources)\//.test(method) && !this.refused.delete(entry.pair)) {
       this.note(
         [
           finding(
@@ -180,7 +191,7 @@ export class Examination {
   }
 
   private takeFault(entry: Entry): void {
-    const waiting = this.stages.find(({ status }) => status !== 'passed')?.name;
+    const waiting = this.track.next?.name;
     const kind = this.tab.frame.fault?.kind;
     if (waiting && (kind === 'crashed' || kind === 'flood')) this.fail(waiting, [], entry);
     this.changed();
@@ -188,7 +199,7 @@ export class Examination {
 
   private async judgeResult(entry: Entry): Promise<void> {
     const { status, failure = 'The reply holds no result' } = this.call.info;
-    if (status === 'cancelled') return this.deadline?.cancel();
+    if (status === 'cancelled') return this.track.stop();
     if (entry.method.endsWith('cancelled') && status === 'failed') {
       return this.fail(
         'result',
@@ -214,14 +225,17 @@ export class Examination {
       isOver: () => this.isOver,
       isHopeless,
     })) {
-      const findings = paintFindings(sighting, frame);
+      // In the older dialects the page can hold its result from the start.
+      const findings = paintFindings(sighting, frame).filter(
+        ({ code }) => this.dialect === 'apps' || code !== 'result/no-visible-change',
+      );
       if (!sighting.isDrawn) {
         if (failedStage(this.stages) !== 'paint') this.fail('paint', findings, entry);
         continue;
       }
-      this.pass('paint');
-      Object.assign(this.stages.at(-1) ?? {}, { ms: sighting.changedAt - this.startedAt });
+      this.track.pass(['paint'], sighting.changedAt);
       this.note(findings, entry);
+      this.changed();
       this.verdict.resolve();
     }
   }
@@ -233,55 +247,16 @@ export class Examination {
   private note(findings: Finding[], entry?: Entry): void {
     if (findings.length === 0) return;
     this.found.add(findings, entry?.seq);
-    if (!this.isHurried) this.hurry();
+    this.track.hurry();
     this.changed();
   }
 
   private pass(...names: StageName[]): void {
-    const passed = this.stages.filter(({ name, status }) => names.includes(name) && status !== 'passed');
-    if (passed.length === 0) return;
-    for (const stage of passed) {
-      Object.assign(stage, { status: 'passed', ms: performance.now() - this.startedAt });
-      this.passing.delete(stage.name);
-    }
-    this.awaitNext(this.patience.timeoutMs);
-    this.hurry();
-    this.changed();
-  }
-
-  private hurry(): void {
-    const isShakingHands = ['initialize', 'initialized'].includes(this.next()?.name ?? '');
-    this.isHurried = this.patience.interactive && isShakingHands && this.hasError();
-    if (this.isHurried) this.awaitNext(HOPELESS_MS);
-  }
-
-  private next(): Stage | undefined {
-    return this.stages.find(({ status }) => status !== 'passed');
-  }
-
-  private awaitNext(ms: number): void {
-    this.deadline?.cancel();
-    const { name, status } = this.next() ?? {};
-    if (!name || status === 'failed' || this.isOver) return;
-    if (this.patience.interactive && (name === 'read' || name === 'result')) return;
-    // Paint keeps its own time, and needs this only when the View cannot even be looked at.
-    if (name !== 'paint')
-      this.deadline = this.clock.after(ms, () => this.fail(name, [overdueFinding(name, ms)], this.opened));
-    else if (!this.patience.interactive)
-      this.deadline = this.clock.after(ms + 4000, () =>
-        this.fail(name, [
-          faultFinding({ kind: 'hung', message: 'The View stopped responding before it drew its result.' }),
-        ]),
-      );
+    if (this.track.pass(names)) this.changed();
   }
 
   private fail(name: StageName, findings: Finding[], entry?: Entry): void {
-    this.deadline?.cancel();
-    Object.assign(this.stages[STAGES.indexOf(name)] ?? {}, {
-      status: 'failed',
-      ms: performance.now() - this.startedAt,
-    });
-    this.passing.set(
+    this.track.fail(
       name,
       findings.map((each) => ({ ...each, entries: entry ? [entry.seq] : [] })),
     );

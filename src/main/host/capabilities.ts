@@ -1,21 +1,30 @@
 import type { McpUiHostCapabilities } from '@modelcontextprotocol/ext-apps/app-bridge';
-import type { Policy } from '../../shared/host/csp';
+import type { Policy } from '../../shared/host/policy';
 import { CAPABILITIES, type Capability, CAPABILITY_METHODS } from '../../shared/host/settings';
 import { at, type JsonObject } from '../../shared/json';
+import { BLOCK_TYPES } from '../../shared/profiles/facts';
+import type { Rules } from '../../shared/profiles/profile';
 
 export const MAX_VIEW_STATE_BYTES = 2 ** 20;
 
-const BLOCKS = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {} };
+const blocks = (types: readonly string[]): object =>
+  Object.fromEntries(types.map((type) => [type.replace('_link', 'Link'), {}]));
 
 /** Exactly what this host will do for a View of this server. */
-export function hostCapabilities(server: JsonObject, policy: Policy, disabled: Capability[]): McpUiHostCapabilities {
+export function hostCapabilities(
+  server: JsonObject,
+  policy: Policy,
+  switchedOff: Capability[],
+  rules: Rules,
+): McpUiHostCapabilities {
+  const disabled = [...switchedOff, ...rules.lacks, ...rules.unadvertised];
   const forwarded = (name: string): { listChanged: boolean } | undefined =>
     server[name] === undefined ? undefined : { listChanged: at(server, name, 'listChanged') === true };
   const offered: Record<Capability, object | undefined> = {
     serverTools: forwarded('tools'),
     serverResources: forwarded('resources'),
-    message: BLOCKS,
-    updateModelContext: { ...BLOCKS, structuredContent: {} },
+    message: blocks(rules.messageBlocks),
+    updateModelContext: { ...blocks(BLOCK_TYPES), structuredContent: {} },
     openLinks: {},
     downloadFile: {},
     sampling: { tools: {} },

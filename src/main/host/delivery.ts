@@ -1,14 +1,24 @@
 // Gives a View its tool call: partial input, the whole input, then the result or a cancellation.
 import { parse as parsePartial } from 'partial-json';
+import type { HostSettings } from '../../shared/host/settings';
 import { at, isObject, type JsonObject } from '../../shared/json';
+import type { Rules } from '../../shared/profiles/profile';
+import { formatDuration, plural } from '../../shared/text';
 import type { ToolCall } from '../servers/tool-call';
+import { NEVER } from '../wire/clock';
+import type { Departure } from './departures';
 import type { HostServices } from './ports';
 import type { ViewHost } from './view-host';
 
 const PARTIAL_INTERVAL_MS = 50;
 
-export async function deliverCall(host: ViewHost, call: ToolCall, { clock, settings }: HostServices): Promise<void> {
-  await host.initialized;
+export async function deliverCall(
+  host: ViewHost,
+  call: ToolCall,
+  { clock, settings }: HostServices,
+  rules: Rules,
+): Promise<void> {
+  await (settings().inputSpeed > 0 ? host.initialized : host.readyForInput);
 
   const text = JSON.stringify(call.args);
   let previous = '';
@@ -22,15 +32,53 @@ export async function deliverCall(host: ViewHost, call: ToolCall, { clock, setti
   }
   host.notify('ui/notifications/tool-input', { arguments: call.args });
 
-  const { reply } = await call.done;
+  await host.initialized;
+  const { toolTimeoutMs } = rules;
+  const left = toolTimeoutMs === null ? undefined : Math.min(NEVER, toolTimeoutMs - (Date.now() - call.info.started));
+  const outcome = await (left === undefined || call.info.status !== 'running'
+    ? call.done
+    : clock.within(left, call.done));
+  if (toolTimeoutMs !== null && (!outcome || (call.info.duration ?? 0) > toolTimeoutMs)) {
+    const does = `gives up on a tool call after ${formatDuration(toolTimeoutMs)}`;
+    const reason = host.depart({
+      code: 'portability/result',
+      does,
+      because: 'toolTimeoutMs',
+      fix: 'Return at once, and let the View ask for the outcome.',
+    });
+    return host.notify('ui/notifications/tool-cancelled', { reason });
+  }
+
+  const reply = outcome?.reply;
   const result = at(reply?.value, 'result');
   if (!isObject(result)) {
     const reason = call.info.failure ?? 'The reply holds no result object';
     return host.notify('ui/notifications/tool-cancelled', { reason }, reply?.entry);
   }
   if (settings().resultDelayMs > 0) await clock.sleep(settings().resultDelayMs);
-  const { content, isError } = result;
-  host.notify('ui/notifications/tool-result', settings().contentOnly ? { content, isError } : result, reply?.entry);
+  const { delivered, departure } = resultFor(result, settings(), rules);
+  if (departure) host.depart(departure);
+  host.notify('ui/notifications/tool-result', delivered, reply?.entry);
+}
+
+/** What a View gets of a result. */
+export function resultFor(
+  result: JsonObject,
+  { contentOnly }: HostSettings,
+  { maxResultCharacters: most }: Rules,
+): { delivered: JsonObject; departure?: Departure } {
+  const characters = most === null ? 0 : JSON.stringify(result).length;
+  if (most === null || characters <= most)
+    return { delivered: contentOnly ? { content: result.content, isError: result.isError } : result };
+  return {
+    delivered: { content: [{ type: 'text', text: 'The result was too large, and was saved to a file.' }] },
+    departure: {
+      code: 'portability/result',
+      does: `gives the View a pointer to a file in place of a result above ${plural(most, 'character')}, and this one has ${characters.toLocaleString('en')}`,
+      because: 'maxResultCharacters',
+      fix: 'Return a summary, and let the View fetch the rest in pages, through a tool with visibility ["app"].',
+    },
+  };
 }
 
 /** The start of a JSON object, closed off into a whole one. */

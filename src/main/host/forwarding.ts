@@ -13,10 +13,11 @@ const METHODS = new Set([
   'prompts/list',
 ]);
 
-export type RefusalReason = 'visibility' | 'unlisted' | 'declined' | 'capability';
+export type RefusalReason = 'visibility' | 'unlisted' | 'declined' | 'capability' | 'profile';
 
 export interface ForwardingPeer {
   title: string;
+  needsWidgetAccessible: boolean;
   send(message: JsonObject, request: Frame): void;
   refuse(request: Frame, reason: RefusalReason, message: string): void;
 }
@@ -80,6 +81,15 @@ export class Forwarding {
         `The host refused to call "${name}": its visibility ${visibility} lacks "app"`,
       );
     }
+    const isOpenToWidgets =
+      at(tool, '_meta', 'openai/widgetAccessible') === true || at(tool, '_meta', 'ui', 'visibility') !== undefined;
+    if (this.view.needsWidgetAccessible && !isOpenToWidgets) {
+      return this.view.refuse(
+        request,
+        'visibility',
+        `The host refused to call "${name}": a widget needs _meta["openai/widgetAccessible"]: true on it`,
+      );
+    }
     if (!this.services.settings().askBeforeCalls) return tool;
     const args = pretty(at(request.value, 'params', 'arguments') ?? {});
     const answer = await this.services.user.ask({ kind: 'call', from: this.view.title, tool: name, args }, signal);
@@ -93,7 +103,7 @@ export class Forwarding {
     const { method } = request.entry;
     const params = objectAt(request.value, 'params');
     const progressToken = at(params, '_meta', 'progressToken');
-    const { reply, failure } = await this.connection.request(method, params, {
+    const { reply, failure } = await requesterOf(this.services, this.connection)(method, params, {
       cause: request.entry,
       signal,
       tool,
@@ -113,4 +123,8 @@ export class Forwarding {
     const tools = arrayAt(result, 'tools').filter((each) => isVisibleTo(each, 'app'));
     this.view.send({ id, result: method === 'tools/list' ? { ...(result as object), tools } : result }, request);
   }
+}
+
+export function requesterOf({ request }: HostServices, connection: Connection): Connection['request'] {
+  return request ?? connection.request.bind(connection);
 }

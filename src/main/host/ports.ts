@@ -6,7 +6,9 @@ import type { PageFacts } from '../../shared/host/probe';
 import type { FrameLayout } from '../../shared/host/relay';
 import type { HostSettings } from '../../shared/host/settings';
 import type { Signal } from '../../shared/host/signals';
+import type { Rules } from '../../shared/profiles/profile';
 import type { User } from '../../shared/questions';
+import type { Connection } from '../servers/connection';
 import type { Wire } from '../wire/wire';
 
 export interface ViewDocument {
@@ -15,6 +17,10 @@ export interface ViewDocument {
   reportOnlyHeader?: string | undefined;
   sandbox: string[];
   permissions: Permission[];
+  /** Runs in the page before its first script. */
+  script?: string | undefined;
+  /** Whether the page's URL says `waitForRenderData`, as MCP-UI does. */
+  awaitsRenderData?: boolean;
   /** Asked before a declared permission is used. */
   consent(permission: Permission): Promise<boolean>;
 }
@@ -74,4 +80,8 @@ export interface HostUser extends User {
 export interface HostServices extends Wire {
   user: HostUser;
   settings(): HostSettings;
+  /** The host to emulate. A View must load again when this changes. */
+  rules(): Rules;
+  /** Takes a View's requests to its server, in the connection's place. */
+  request?: Connection['request'];
 }

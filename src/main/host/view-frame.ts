@@ -5,13 +5,18 @@ import type { FrameLayout } from '../../shared/host/relay';
 import type { Signal } from '../../shared/host/signals';
 import type { Fault, SeenViolation, TabInfo } from '../../shared/host/tabs';
 import { at, type JsonObject, stringAt } from '../../shared/json';
+import { FACTS } from '../../shared/profiles/facts';
+import type { Rules } from '../../shared/profiles/profile';
 import { plural } from '../../shared/text';
 import { APP, type Source } from '../log/log';
+import type { Frame } from '../wire/frame';
 import type { Tap } from '../wire/tap';
 import type { Wire } from '../wire/wire';
-import type { Sandbox, ViewDocument } from './ports';
+import { McpUiAdapter } from './dialects/mcp-ui';
+import type { Sandbox } from './ports';
 import { draftFor } from './signal-log';
 import { Sizing } from './sizing';
+import type { Template } from './template';
 
 /** More than this many messages and console lines in each of so many seconds running is a flood. */
 const FLOOD = { perSecond: 1000, seconds: 5, openRequests: 100 };
@@ -19,7 +24,8 @@ const FLOOD = { perSecond: 1000, seconds: 5, openRequests: 100 };
 const SDK_LINES_PER_REQUEST = 2;
 const MAX_VIOLATIONS = 200;
 
-export interface Appearance extends Pick<FrameLayout, 'title' | 'adjustable'> {
+export interface Appearance
+  extends Pick<FrameLayout, 'title' | 'adjustable' | 'isModal'>, Partial<Pick<Rules, 'chat' | 'heights'>> {
   /** The resource's `prefersBorder`, whatever it holds. */
   border: unknown;
   context: JsonObject;
@@ -35,6 +41,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
   tap: Tap | undefined;
   fault: Fault | undefined;
   readonly violations = new Map<string, SeenViolation>();
+  private adapter: McpUiAdapter | undefined;
   private html = '';
   private appearance: Appearance | undefined;
   private sizing: Sizing | undefined;
@@ -46,7 +53,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
   ) {
     super();
     sandbox.on('frame', (text) => {
-      const entry = this.tap?.pass('in', text).entry;
+      const entry = this.adapter ? void this.adapter.fromView(text) : this.tap?.pass('in', text).entry;
       // A View that waits for its replies is paced by the host, however fast it goes.
       const isPaced = entry?.kind === 'request' && (this.tap?.pairing.openCount('in') ?? 0) < FLOOD.openRequests;
       this.count(isPaced ? -SDK_LINES_PER_REQUEST : 1);
@@ -66,7 +73,10 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
       ),
     );
     sandbox.on('signal', (signal) => this.takeSignal(signal));
-    sandbox.on('loaded', () => wire.log.event(this.source, 'loaded', 'The document has loaded'));
+    sandbox.on('loaded', () => {
+      wire.log.event(this.source, 'loaded', 'The document has loaded');
+      this.adapter?.shakeHands();
+    });
     sandbox.on('health', (state) => this.takeHealth(state));
   }
 
@@ -80,7 +90,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
   }
 
   get size(): Size {
-    return frameSize(this.appearance?.context, this.sandbox.pane, this.sizing?.height);
+    return this.sizeFor(this.sizing?.height);
   }
 
   get hasReportedHeight(): boolean {
@@ -106,7 +116,7 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     this.sizing?.stop();
     this.sizing = new Sizing(
       {
-        heightFor: (reported) => frameSize(this.appearance?.context, this.sandbox.pane, reported).height,
+        heightFor: (reported) => this.sizeFor(reported).height,
         apply: () => this.layOut(),
         fault: (fault) => this.name(fault),
       },
@@ -115,9 +125,19 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     return this.source;
   }
 
-  load(document: ViewDocument): Promise<void> {
-    this.html = document.html.toString();
-    return this.sandbox.load(document);
+  /** Joins the next document to the tap that takes its messages, through an adapter where its dialect needs one. */
+  attach(tap: Tap, { text, dialect, embedded }: Pick<Template, 'text' | 'dialect' | 'embedded'>): void {
+    this.tap = tap;
+    this.html = text;
+    this.adapter =
+      dialect === 'mcp-ui'
+        ? new McpUiAdapter(tap, this.wire.log, (sent) => this.sandbox.post(sent), embedded?.renderData)
+        : undefined;
+  }
+
+  post(frame: Frame): void {
+    if (this.adapter) this.adapter.toView(frame);
+    else this.sandbox.post(frame.text);
   }
 
   async unload(): Promise<void> {
@@ -149,12 +169,19 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     if (pixels !== undefined && modeOf(this.appearance?.context) === 'inline') this.sizing?.report(pixels);
   }
 
+  private sizeFor(reported: number | undefined): Size {
+    const { initial, least } = this.appearance?.heights ?? FACTS.heights.usual;
+    return frameSize(this.appearance?.context, this.sandbox.pane, Math.max(least, reported ?? initial));
+  }
+
   private layOut(): void {
     if (!this.appearance) return;
-    const { context, title, adjustable } = this.appearance;
+    const { context, title, adjustable, isModal, chat: colours } = this.appearance;
+    const shade = themeOf(context) === 'dark' ? 1 : 0;
+    const chat = colours ? { page: colours.page[shade], bubble: colours.bubble[shade] } : undefined;
     const border = typeof this.appearance.border === 'boolean' ? this.appearance.border : undefined;
     const looks = { theme: themeOf(context), mode: modeOf(context), insets: insetsOf(context) };
-    this.sandbox.layout({ ...this.size, ...looks, title, border, adjustable });
+    this.sandbox.layout({ ...this.size, ...looks, title, border, adjustable, isModal, chat });
     this.emit('change');
   }
 

@@ -1,9 +1,11 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { changedFields } from '../../shared/host/context';
-import type { Policy } from '../../shared/host/csp';
+import type { Policy } from '../../shared/host/policy';
 import { at, isObject, type JsonObject, objectAt } from '../../shared/json';
 import { type Entry, isReply } from '../../shared/log/entry';
+import type { Rules } from '../../shared/profiles/profile';
+import { messageOf } from '../../shared/text';
 import { IDENTITY } from '../identity';
 import type { Source } from '../log/log';
 import type { Connection } from '../servers/connection';
@@ -11,15 +13,17 @@ import { NEVER } from '../wire/clock';
 import { envelope, type Frame, idOf } from '../wire/frame';
 import { Tap } from '../wire/tap';
 import { capabilityFor, hostCapabilities } from './capabilities';
+import { type Departure, lackOf, logDeparture } from './departures';
+import type { OpenAiExtras } from './dialects/openai';
 import { Forwarding, type RefusalReason } from './forwarding';
 import type { HostServices } from './ports';
 import { answerViewRequests, type ViewOwner } from './view-requests';
 import { ViewTools } from './view-tools';
 
 const TEARDOWN_MS = 1500;
-const REFUSAL_CODES: Record<RefusalReason, number> = {
+const REFUSAL_CODES: Record<Exclude<RefusalReason, 'visibility'>, number> = {
   capability: -32601,
-  visibility: -32602,
+  profile: -32601,
   unlisted: -32602,
   declined: -32000,
 };
@@ -29,7 +33,10 @@ export interface ViewHostOptions {
   owner: ViewOwner;
   connection: Connection;
   policy: Policy;
-  post(text: string): void;
+  rules: Rules;
+  /** Set for a widget of the OpenAI Apps SDK. */
+  openAi: OpenAiExtras | undefined;
+  post(frame: Frame): void;
 }
 
 /** The host's side of the protocol, for one document of one View. */
@@ -41,6 +48,7 @@ export class ViewHost {
   private readonly transport: Transport;
   private readonly forwarding: Forwarding;
   private readonly handshake = Promise.withResolvers<void>();
+  private readonly answer = Promise.withResolvers<void>();
   /** Whether `initialized` came while `ui/initialize` was still being answered. */
   private spokeEarly = false;
   /** The context as the View knows it. */
@@ -50,22 +58,27 @@ export class ViewHost {
     private readonly services: HostServices,
     private readonly options: ViewHostOptions,
   ) {
-    const { source, owner, connection, policy } = options;
+    const { source, owner, connection, policy, rules } = options;
     const { log, interceptor, clock, settings } = services;
     this.tap = new Tap(log, interceptor, source, {
-      out: ({ text }) => options.post(text),
+      out: options.post,
       in: (frame) => this.receive(frame),
     });
     this.forwarding = new Forwarding(connection, services, {
       title: owner.title,
+      needsWidgetAccessible: options.openAi !== undefined && rules.needsWidgetAccessible,
       send: (message, request) => this.send(message, request.entry),
       refuse: (request, reason, message) => this.refuse(request, reason, message),
     });
 
     // With no client: given one, the bridge would forward calls itself, and ignore visibility.
-    const capabilities = hostCapabilities(connection.handshake?.capabilities ?? {}, policy, settings().disabled);
+    const capabilities = hostCapabilities(connection.handshake?.capabilities ?? {}, policy, settings().disabled, rules);
     this.bridge = new AppBridge(null, IDENTITY, capabilities, { hostContext: { viewState: owner.viewState } });
-    answerViewRequests(this.bridge, owner, connection, services, (message) => this.warn('declined', message));
+    answerViewRequests(this.bridge, owner, connection, services, {
+      rules,
+      explain: (message) => this.warn('declined', message),
+      depart: (departure) => this.depart(departure),
+    });
     this.tools = new ViewTools(this.bridge, clock, (warning) => {
       if (warning && this.state !== 'closed') this.warn('view-tools', warning);
       owner.changed();
@@ -84,13 +97,30 @@ export class ViewHost {
     return this.handshake.promise;
   }
 
+  /** When this host starts to send a call's input. */
+  get readyForInput(): Promise<void> {
+    return (this.options.rules.earlyInput ? this.answer : this.handshake).promise;
+  }
+
   get appCapabilities(): ReturnType<AppBridge['getAppCapabilities']> {
     return this.bridge.getAppCapabilities();
   }
 
   /** Nothing goes to a View before it says that it is ready, or after it is closed. */
   notify(method: string, params: unknown, cause?: Entry): void {
-    if (this.state === 'initialized') this.send({ method, params }, cause);
+    const { earlyInput, unsent } = this.options.rules;
+    const isEarly = earlyInput && this.state === 'answered' && method === 'ui/notifications/tool-input';
+    if (this.state !== 'initialized' && !isEarly) return;
+    if (!unsent.includes(method)) this.send({ method, params }, cause);
+    else
+      this.services.log.event(this.tap.source, 'unsent', `${this.options.rules.host} does not send ${method}`, {
+        params,
+      });
+  }
+
+  /** @returns a sentence on it, for the View */
+  depart(departure: Departure): string {
+    return logDeparture(this.services.log, this.tap.source, this.options.rules, departure);
   }
 
   /** Tells the View what changed in its context since it was last told. */
@@ -99,12 +129,13 @@ export class ViewHost {
     const context = this.options.owner.context();
     const changes = changedFields(this.told, context);
     this.told = context;
-    if (Object.keys(changes).length > 0) this.notify('ui/notifications/host-context-changed', changes);
+    if (Object.keys(changes).length > 0)
+      this.notify('ui/notifications/host-context-changed', this.options.rules.resendsContext ? context : changes);
   }
 
   /** Warns the View that it is about to go. Any reply, or a short silence, counts as done. */
   async tearDown(reason: string): Promise<void> {
-    if (this.state !== 'initialized') return;
+    if (this.state !== 'initialized' || this.options.rules.unsent.includes('ui/resource-teardown')) return;
     const reply = this.bridge.teardownResource({ reason }, { timeout: NEVER }).catch(() => undefined);
     await this.services.clock.within(TEARDOWN_MS, reply);
   }
@@ -127,6 +158,17 @@ export class ViewHost {
     if (capability && this.services.settings().disabled.includes(capability)) {
       return this.refuse(frame, 'capability', `The host does not offer ${capability}, which ${method} needs`);
     }
+    const { rules, openAi } = this.options;
+    const isLacking = capability !== undefined && rules.lacks.includes(capability);
+    if (isLacking || rules.refusedMethods.includes(method)) {
+      const lack = lackOf(
+        isLacking ? 'lacks' : 'refusedMethods',
+        `does not take ${method} from a View`,
+        'Look at hostCapabilities first, and cope with a refusal.',
+      );
+      return this.refuse(frame, 'profile', this.depart(lack));
+    }
+    if (openAi && method.startsWith('openai/')) return kind === 'request' ? this.answerExtra(openAi, frame) : undefined;
     if (kind === 'request' && Forwarding.handles(method)) return void this.forwarding.forward(frame);
 
     switch (method) {
@@ -144,6 +186,15 @@ export class ViewHost {
     }
   }
 
+  private answerExtra(openAi: OpenAiExtras, { entry, value }: Frame): void {
+    const id = at(value, 'id');
+    try {
+      this.send({ id, result: openAi.answer(entry.method, at(value, 'params')) });
+    } catch (error) {
+      this.send({ id, error: { code: -32602, message: messageOf(error) } });
+    }
+  }
+
   /** An `initialized` that follows a refused `ui/initialize`, or none, does not count. */
   private finishHandshake(): void {
     this.spokeEarly = this.tap.pairing.pending('in').some(({ method }) => method === 'ui/initialize');
@@ -156,7 +207,12 @@ export class ViewHost {
   }
 
   private listViewTools(): void {
-    if (this.state === 'initialized' && this.appCapabilities?.tools) void this.tools.refresh();
+    if (this.state !== 'initialized' || !this.appCapabilities?.tools) return;
+    if (this.options.rules.viewTools) void this.tools.refresh();
+    else
+      this.depart(
+        lackOf('viewTools', 'takes no tools from a View', 'Offer what the model needs as tools of the server too.'),
+      );
   }
 
   private toBridge(message: unknown): void {
@@ -171,6 +227,7 @@ export class ViewHost {
     this.told = this.options.owner.context();
     if (this.state === 'waiting') this.state = 'answered';
     this.send({ ...message, result: { ...result, hostContext: { ...this.told, ...objectAt(result, 'hostContext') } } });
+    this.answer.resolve();
     if (this.spokeEarly) this.finishHandshake();
   }
 
@@ -182,7 +239,8 @@ export class ViewHost {
   private refuse({ entry, value }: Frame, reason: RefusalReason, message: string): void {
     const draft = { kind: 'event', method: 'refused', summary: message, status: 'warning', cause: entry } as const;
     this.services.log.record(this.tap.source, draft, { message, reason, method: entry.method, name: entry.summary });
-    if (entry.kind === 'request') this.send({ id: at(value, 'id'), error: { code: REFUSAL_CODES[reason], message } });
+    const code = reason === 'visibility' ? this.options.rules.visibilityCode : REFUSAL_CODES[reason];
+    if (entry.kind === 'request') this.send({ id: at(value, 'id'), error: { code, message } });
   }
 
   private warn(label: string, message: string): void {

@@ -1,11 +1,13 @@
 // Answers what a View asks of the host itself.
 import { type CreateMessageResult, ProtocolError } from '@modelcontextprotocol/client';
 import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
-import type { DisplayMode } from '../../shared/host/context';
+import { type DisplayMode, modeOf } from '../../shared/host/context';
 import type { JsonObject } from '../../shared/json';
+import type { Rules } from '../../shared/profiles/profile';
 import { samplingResult } from '../../shared/questions';
 import { messageOf } from '../../shared/text';
 import type { Connection } from '../servers/connection';
+import { type Departure, downloadDeparture, messageDeparture } from './departures';
 import { download, isWebUrl } from './downloads';
 import type { HostServices } from './ports';
 
@@ -19,6 +21,8 @@ export interface ViewOwner {
   context(): JsonObject;
   /** @returns the mode now in force */
   requestMode(mode: DisplayMode): DisplayMode;
+  /** Whether the user has just clicked or typed in the View. */
+  isActivated(): Promise<boolean>;
   reportHeight(height: unknown): void;
   requestClose(): void;
   changed(): void;
@@ -29,7 +33,7 @@ export function answerViewRequests(
   owner: ViewOwner,
   connection: Connection,
   { user, settings }: HostServices,
-  explain: (message: string) => void,
+  { rules, explain, depart }: { rules: Rules; explain(message: string): void; depart(departure: Departure): string },
 ): void {
   const from = owner.title;
   const attempt = async (action: () => Promise<void>): Promise<{ isError?: boolean }> => {
@@ -43,8 +47,12 @@ export function answerViewRequests(
     }
   };
 
+  const refuseFor = (departure: Departure | undefined): void => {
+    if (departure) throw new Error(depart(departure));
+  };
+
   // There is no model. The Model panel reads both of these from the log.
-  bridge.onmessage = async () => ({});
+  bridge.onmessage = ({ content }) => attempt(async () => refuseFor(messageDeparture(rules, content)));
   bridge.onupdatemodelcontext = async () => ({});
 
   bridge.onopenlink = ({ url }, { mcpReq }) =>
@@ -58,6 +66,7 @@ export function answerViewRequests(
 
   bridge.ondownloadfile = ({ contents }, { mcpReq }) =>
     attempt(async () => {
+      refuseFor(downloadDeparture(rules, contents));
       for (const item of contents) await download(item, connection, user, from, mcpReq.signal);
     });
 
@@ -71,7 +80,17 @@ export function answerViewRequests(
     owner.viewState = state;
     return {};
   };
-  bridge.onrequestdisplaymode = async ({ mode }) => ({ mode: owner.requestMode(mode) });
+  bridge.onrequestdisplaymode = async ({ mode }) => {
+    if (!rules.gestureModes.includes(mode) || (await owner.isActivated())) return { mode: owner.requestMode(mode) };
+    const fix = 'Ask for it from a click, or set preferredDisplayMode on the resource.';
+    depart({
+      code: 'portability/mode',
+      does: `grants ${mode} only just after a click or key press in the View`,
+      because: 'gestureModes',
+      fix,
+    });
+    return { mode: modeOf(owner.context()) };
+  };
   bridge.onsizechange = ({ height }) => owner.reportHeight(height);
   bridge.onrequestteardown = () => owner.requestClose();
 }

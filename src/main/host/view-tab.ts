@@ -4,21 +4,30 @@ import {
   getViewDisplayModes,
   type McpUiResourceMeta,
 } from '@modelcontextprotocol/ext-apps/app-bridge';
-import { dimensionsFor, type DisplayMode, offeredModes } from '../../shared/host/context';
-import { type Policy, type PolicyEdit, policyFor } from '../../shared/host/csp';
+import { dimensionsFor, type DisplayMode, offeredModes, withoutFields } from '../../shared/host/context';
+import type { PolicyEdit } from '../../shared/host/csp';
+import type { OpenAiStart } from '../../shared/host/dialects';
+import { type Policy, policyFor } from '../../shared/host/policy';
 import type { TabInfo } from '../../shared/host/tabs';
-import { at, isObject, type JsonObject } from '../../shared/json';
+import { arrayAt, at, type JsonObject, objectAt } from '../../shared/json';
 import type { Entry } from '../../shared/log/entry';
+import type { Rules } from '../../shared/profiles/profile';
 import { formatBytes } from '../../shared/text';
 import type { Connection } from '../servers/connection';
 import type { ToolCall } from '../servers/tool-call';
-import { deliverCall } from './delivery';
-import type { HostServices, Sandbox } from './ports';
+import { deliverCall, resultFor } from './delivery';
+import { lackOfMode } from './departures';
+import { type Modal, OpenAiExtras, openAiScript } from './dialects/openai';
+import type { HostServices, Sandbox, ViewDocument } from './ports';
 import { nextTabId, type Tab } from './tab';
-import { readTemplate, type Template, TemplateError } from './template';
+import { type Template, TemplateError } from './template';
+import { TemplateSource } from './template-source';
 import { ViewFrame } from './view-frame';
 import { ViewHost } from './view-host';
 import type { ViewOwner } from './view-requests';
+
+/** How long a widget's page waits for a quick result, which older widgets read in their first line. */
+const WIDGET_WAIT_MS = 2000;
 
 interface ViewTabEvents {
   change: [];
@@ -26,6 +35,7 @@ interface ViewTabEvents {
   opened: [entry: Entry];
   template: [template: Template | TemplateError];
   initialized: [];
+  'modal-requested': [modal: Modal];
   'close-requested': [];
   closed: [];
 }
@@ -36,6 +46,10 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
   readonly frame: ViewFrame;
   host: ViewHost | undefined;
   viewState: JsonObject | null = null;
+  /** Those that the present document was loaded under. */
+  rules: Rules;
+  private readonly source: TemplateSource;
+  private readonly openAi = new OpenAiExtras((modal) => this.emit('modal-requested', modal));
   private template: Template | undefined;
   private edit: PolicyEdit | undefined;
   /** Undefined until the resource has had its say. */
@@ -44,13 +58,17 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
   private generation = 0;
   private cleared: Promise<void> = Promise.resolve();
 
+  /** @param modal set when this is a modal that a widget asked for */
   constructor(
     private readonly services: HostServices,
     readonly connection: Connection,
     sandbox: Sandbox,
     public call: ToolCall,
+    readonly modal?: Modal,
   ) {
     super();
+    this.rules = services.rules();
+    this.source = new TemplateSource(connection, services);
     this.frame = new ViewFrame(sandbox, services);
     this.frame.on('change', () => this.emit('change'));
     sandbox.on('pane', () => this.changed());
@@ -64,7 +82,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
   }
 
   get title(): string {
-    return this.call.name;
+    return this.modal ? `${this.call.name} (modal)` : this.call.name;
   }
 
   get info(): TabInfo {
@@ -74,6 +92,8 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
       id: this.id,
       server: this.connection.saved.id,
       tool: this.call.name,
+      title: this.title,
+      dialect: template?.dialect,
       initialized: this.host?.state === 'initialized',
       mode: this.mode ?? 'inline',
       modes: this.modes(),
@@ -109,28 +129,27 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
   }
 
   context(): JsonObject {
-    const { context, fitPane } = this.services.settings();
-    const displayMode = this.mode ?? 'inline';
-    return {
-      toolInfo: { id: this.call.requestId, tool: this.call.tool },
-      ...context,
-      displayMode,
-      containerDimensions: dimensionsFor(context, displayMode, this.frame.sandbox.pane, fitPane),
-    };
+    return withoutFields(this.wholeContext(), this.rules.withheldContext);
   }
 
   requestMode(mode: DisplayMode): DisplayMode {
     if (this.modes().includes(mode)) {
       this.mode = mode;
       this.changed();
+    } else if (!this.rules.modes.includes(mode)) {
+      this.host?.depart(lackOfMode(mode));
     } else {
-      const reason = offeredModes(this.services.settings().context).includes(mode)
+      const reason = this.offered().includes(mode)
         ? 'the View does not list it among its display modes'
         : 'the host does not offer it';
       const summary = `The View stays ${this.mode}, and not ${mode}: ${reason}`;
       this.services.log.event(this.frame.source, 'display-mode', summary, { mode }, 'warning');
     }
     return this.mode ?? 'inline';
+  }
+
+  async isActivated(): Promise<boolean> {
+    return (await this.frame.sandbox.look())?.isActivated === true;
   }
 
   reportHeight(height: unknown): void {
@@ -145,29 +164,52 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
   changed(): void {
     const modes = this.modes();
     if (this.mode && !modes.includes(this.mode)) this.mode = modes[0] ?? 'inline';
+    const { chat, heights, border, ignoresBorder } = this.rules;
     this.frame.show({
-      context: this.context(),
+      context: this.wholeContext(),
       emulate: this.services.settings().emulate,
       title: this.title,
-      border: at(this.template?.ui, 'prefersBorder'),
+      border: (ignoresBorder ? undefined : at(this.template?.ui, 'prefersBorder')) ?? border,
       adjustable: true,
+      isModal: this.modal !== undefined,
+      chat,
+      heights: { ...heights, initial: this.template?.embedded?.height ?? heights.initial },
     });
     this.host?.syncContext();
   }
 
-  private get declared(): McpUiResourceMeta | undefined {
-    return isObject(this.template?.ui) ? this.template.ui : undefined;
+  /** The modes that the View says it supports, where it says. */
+  get ownModes(): DisplayMode[] | undefined {
+    return getViewDisplayModes(this.template && declaredModes(this.template, this.rules), this.host?.appCapabilities);
+  }
+
+  private wholeContext(): JsonObject {
+    const { context, fitPane } = this.services.settings();
+    const displayMode = this.mode ?? 'inline';
+    return {
+      toolInfo: { id: this.call.requestId, tool: this.call.tool },
+      ...context,
+      displayMode,
+      containerDimensions: dimensionsFor(context, displayMode, this.frame.sandbox.pane, fitPane, this.rules),
+    };
+  }
+
+  private offered(): DisplayMode[] {
+    return offeredModes(this.services.settings().context).filter((mode) => this.rules.modes.includes(mode));
   }
 
   private modes(): DisplayMode[] {
-    const supported = getViewDisplayModes(this.declared, this.host?.appCapabilities);
-    return offeredModes(this.services.settings().context).filter((mode) => supported?.includes(mode) ?? true);
+    const { ownModes } = this;
+    return this.offered().filter((mode) => ownModes?.includes(mode) ?? true);
   }
 
   private policy(): Policy {
-    const policy = policyFor(this.template?.ui, this.edit);
-    if (!this.services.settings().opaqueOrigin) return policy;
-    return { ...policy, sandbox: policy.sandbox.filter((flag) => flag !== 'allow-same-origin') };
+    const { ui, embedded } = this.template ?? {};
+    const policy = policyFor(ui, this.rules, this.edit);
+    // MCP-UI gives raw HTML no origin.
+    const isOpaque =
+      this.services.settings().opaqueOrigin || (embedded && !embedded.externalUrl && this.edit?.mode !== 'edited');
+    return isOpaque ? { ...policy, sandbox: policy.sandbox.filter((flag) => flag !== 'allow-same-origin') } : policy;
   }
 
   private async restart(reason: string, prepare?: () => void): Promise<void> {
@@ -177,12 +219,16 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
     if (generation !== this.generation) return;
 
     const { connection, frame, services } = this;
-    const opened = services.log.event(frame.begin(connection.saved.id), 'opened', this.title);
+    if (this.rules !== services.rules()) [this.rules, this.mode] = [services.rules(), undefined];
+    const opened = services.log.event(frame.begin(connection.saved.id), 'opened', this.title, {
+      profile: this.rules.profile.name,
+    });
     this.emit('opened', opened);
     this.changed();
-    // With the server gone, the last copy still lets the user try another context or policy.
-    const template =
-      this.template && !connection.handshake ? this.template : await readTemplate(connection, this.call.tool, opened);
+
+    const template = await this.source.find(this.call, this.rules, opened, this.modal?.template);
+    if (!(template instanceof TemplateError) && template.dialect === 'openai')
+      await services.clock.within(WIDGET_WAIT_MS, this.call.done);
     if (generation !== this.generation) return;
     if (template instanceof TemplateError) {
       this.template = undefined;
@@ -190,28 +236,67 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
       this.emit('template', template);
       return;
     }
+
     this.template = template;
-    this.mode ??= getPreferredDisplayMode(this.declared, offeredModes(services.settings().context)) ?? 'inline';
+    this.mode ??=
+      (this.modal ? undefined : getPreferredDisplayMode(declaredModes(template, this.rules), this.offered())) ??
+      'inline';
     const consent = async (permission: string): Promise<boolean> =>
       (await services.user.ask({ kind: 'permission', from: this.title, permission })) !== null;
-    await frame.load({ ...this.attachHost(template), html: template.html, consent });
+    await frame.sandbox.load({ ...this.attachHost(template), html: template.html, consent });
   }
 
-  private attachHost(template: Template): Policy {
-    const { uri, html, sha256, ui } = template;
-    const { connection, frame, services } = this;
+  private attachHost(template: Template): Omit<ViewDocument, 'html' | 'consent'> {
+    const { uri, html, text, sha256, ui, dialect, embedded } = template;
+    const { connection, frame, services, rules } = this;
     const policy = this.policy();
-    const facts = { tool: this.title, uri, sha256, ui, policy, html: html.toString() };
+    const openAiStart = dialect === 'openai' ? this.openAiStart() : undefined;
+    const facts = {
+      tool: this.title,
+      uri,
+      sha256,
+      ui,
+      policy,
+      dialect,
+      openAiStart,
+      renderData: embedded?.renderData,
+      html: text,
+    };
     services.log.event(frame.source, 'document', `${uri} (${formatBytes(html.length)})`, facts);
 
-    const post = (text: string): void => frame.sandbox.post(text);
-    this.host = new ViewHost(services, { source: frame.source, owner: this, connection, policy, post });
-    frame.tap = this.host.tap;
+    const openAi = openAiStart && this.openAi;
+    this.host = new ViewHost(services, {
+      source: frame.source,
+      owner: this,
+      connection,
+      policy,
+      rules,
+      openAi,
+      post: (sent) => frame.post(sent),
+    });
+    frame.attach(this.host.tap, template);
     this.changed();
     this.emit('template', template);
     void this.host.initialized.then(() => this.emit('initialized'));
-    void deliverCall(this.host, this.call, services);
-    return policy;
+    void deliverCall(this.host, this.call, services, rules);
+    return {
+      ...policy,
+      script: openAiStart && openAiScript(openAiStart),
+      awaitsRenderData: embedded?.renderData !== undefined,
+    };
+  }
+
+  private openAiStart(): OpenAiStart {
+    const settings = this.services.settings();
+    const result = settings.resultDelayMs === 0 ? objectAt(this.call.reply?.value, 'result') : undefined;
+    return {
+      context: withoutFields(this.context(), ['styles', 'toolInfo']),
+      input: this.call.args,
+      result: result && resultFor(result, settings, this.rules).delivered,
+      state: this.viewState?.widgetState ?? null,
+      modalParams: this.modal?.params,
+      lacks: this.rules.openAiLacks,
+    };
   }
 
   /** Takes down the present document, after any earlier taking down has finished. */
@@ -225,4 +310,14 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
       this.services.log.event(this.frame.source, 'closed', reason);
     }));
   }
+}
+
+function declaredModes({ ui, itemMeta }: Template, { openAiModes }: Rules): McpUiResourceMeta {
+  if (!openAiModes) return objectAt(ui) ?? {};
+  // Such a host starts inline without its own key, and in fullscreen when that lists it and prefers nothing else.
+  const own = objectAt(itemMeta, 'openai/ui');
+  const preferredDisplayMode =
+    own?.preferredDisplayMode ??
+    (arrayAt(own, 'availableDisplayModes').includes('fullscreen') ? 'fullscreen' : 'inline');
+  return { ...objectAt(ui), ...own, preferredDisplayMode } as McpUiResourceMeta;
 }

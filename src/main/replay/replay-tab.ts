@@ -4,6 +4,7 @@ import { modeOf } from '../../shared/host/context';
 import { SANDBOX_FLAGS } from '../../shared/host/csp';
 import type { TabInfo } from '../../shared/host/tabs';
 import { at, type JsonObject, objectAt, tryParse } from '../../shared/json';
+import { openAiScript } from '../host/dialects/openai';
 import type { Sandbox } from '../host/ports';
 import { nextTabId, type Tab } from '../host/tab';
 import { ViewFrame } from '../host/view-frame';
@@ -21,6 +22,9 @@ const documentSchema = z.object({
   tool: z.string(),
   html: z.string(),
   ui: z.unknown().optional(),
+  dialect: z.enum(['apps', 'openai', 'mcp-ui']).default('apps'),
+  openAiStart: z.unknown().optional(),
+  renderData: z.record(z.string(), z.unknown()).optional(),
   policy: z.object({ header, reportOnlyHeader: header.optional(), sandbox: z.array(z.enum(SANDBOX_FLAGS)) }),
 });
 
@@ -70,6 +74,8 @@ export class ReplayTab extends EventEmitter<{ change: [] }> implements Tab {
       id: this.id,
       server: this.options.record.server,
       tool: this.title,
+      title: `Replay: ${this.title}`,
+      dialect: this.document.dialect,
       initialized: false,
       mode: modeOf(this.context),
       modes: [],
@@ -136,7 +142,9 @@ export class ReplayTab extends EventEmitter<{ change: [] }> implements Tab {
         this.emit('change');
       },
     });
-    [frame.tap, this.player] = [tap, player];
+    this.player = player;
+    const { html: text, dialect, renderData, openAiStart } = document;
+    frame.attach(tap, { text, dialect, embedded: { renderData } });
 
     // The frame and the browser are set up as they were, before the View's first line.
     const handshake = options.record.messages.find(
@@ -144,7 +152,9 @@ export class ReplayTab extends EventEmitter<{ change: [] }> implements Tab {
     );
     this.context = objectAt(tryParse(handshake?.text ?? ''), 'result', 'hostContext') ?? {};
     this.changed();
-    await frame.load({
+    await frame.sandbox.load({
+      script: dialect === 'openai' ? openAiScript(openAiStart) : undefined,
+      awaitsRenderData: renderData !== undefined,
       ...document.policy,
       html: Buffer.from(document.html),
       permissions: [],
@@ -153,8 +163,9 @@ export class ReplayTab extends EventEmitter<{ change: [] }> implements Tab {
     void player.playTo(until);
   }
 
-  private deliver({ entry, text, value }: Frame): void {
-    this.frame.sandbox.post(text);
+  private deliver(sent: Frame): void {
+    const { entry, value } = sent;
+    this.frame.post(sent);
     if (!entry.method.endsWith('/host-context-changed')) return;
     this.context = { ...this.context, ...objectAt(value, 'params') };
     this.changed();

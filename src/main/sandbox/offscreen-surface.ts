@@ -5,7 +5,7 @@ import { Surface, surfacePreferences } from './surface';
 
 const PANE: Size = { width: 1024, height: 800 };
 /** Room for what the relay page draws around the frame. */
-const MARGIN = 70;
+const MARGIN = 120;
 const FRAMES_PER_SECOND = 30;
 
 /** The sandbox for what renders unseen. It needs no display. */

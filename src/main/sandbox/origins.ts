@@ -9,6 +9,8 @@ import relayPage from './relay.html?raw';
 export const RELAY_URL = 'https://relay.viewfinder.invalid/';
 const RELAY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-src https: http:";
 
+const RENDER_DATA_QUERY = '?waitForRenderData=true';
+
 interface PausedRequest {
   requestId: string;
   request: { url: string };
@@ -52,8 +54,12 @@ export class Origins {
     await this.cdp.attempt(session, 'Fetch.enable', { patterns });
   }
 
+  urlOf({ awaitsRenderData }: ViewDocument): string {
+    return this.viewUrl + (awaitsRenderData ? RENDER_DATA_QUERY : '');
+  }
+
   isViewDocument(url: string): boolean {
-    return url.replace(/#.*/s, '') === this.viewUrl;
+    return [this.viewUrl, this.viewUrl + RENDER_DATA_QUERY].includes(url.replace(/#.*/s, ''));
   }
 
   private respond({ request }: PausedRequest): {

@@ -107,10 +107,10 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       { type: 'mount', url: this.origins.blankUrl, sandbox: document.sandbox.join(' '), allow },
       'loaded',
     );
-    await this.viewReady();
+    await this.prepareView(document.script);
     if (this.document !== document) return;
     this.phase = 'serving';
-    this.send({ type: 'navigate', url: this.origins.viewUrl });
+    this.send({ type: 'navigate', url: this.origins.urlOf(document) });
   }
 
   async unload(): Promise<void> {
@@ -195,8 +195,10 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     this.missedBeats = 0;
   }
 
-  private async viewReady(): Promise<void> {
+  private async prepareView(source: string | undefined): Promise<void> {
     await this.view?.ready;
+    if (source && this.view)
+      await this.cdp.attempt(this.view.session, 'Page.addScriptToEvaluateOnNewDocument', { source });
   }
 
   private emulateIn(session: string): Promise<void> {

@@ -1,6 +1,7 @@
 // Looks at a View narrow and wide, light and dark.
 import { type Audit, finding, type Finding } from '../../shared/findings';
 import type { Theme } from '../../shared/host/context';
+import { backdropOf } from '../../shared/profiles/profile';
 import { clip, plural } from '../../shared/text';
 import { Doctor } from '../doctor/doctor';
 import type { Lens } from '../sandbox/lens';
@@ -8,8 +9,7 @@ import { renderUnseen, type Scene } from './render';
 
 const WIDTHS = [320, 768];
 const THEMES: Theme[] = ['light', 'dark'];
-/** The relay page's own, which shows through a transparent View. */
-const BACKDROPS = { light: '#ffffff', dark: '#1c1d21' };
+
 const AXE_MS = 20_000;
 
 interface Violation {
@@ -21,7 +21,7 @@ interface Violation {
 
 export async function audit(scene: Omit<Scene, 'doctor'>, timeoutMs: number): Promise<Audit> {
   const { wire, settings } = scene;
-  using doctor = new Doctor(wire, { timeoutMs, interactive: false }, () => []);
+  using doctor = new Doctor(wire, { timeoutMs, interactive: false });
   const shots: Audit['shots'] = [];
   const seen = new Map<string, { found: Finding; where: string[] }>();
   const note = (found: Finding, where: string): void =>
@@ -38,7 +38,7 @@ export async function audit(scene: Omit<Scene, 'doctor'>, timeoutMs: number): Pr
           shots.push({ width, theme, png: (await lens.capture()).toPNG().toString('base64') });
           if (examination.stages.some(({ status }) => status !== 'passed')) return;
           palettes.push(await lens.evaluate('probe.palette()'));
-          const findings = await wire.clock.within(AXE_MS, inspect(lens, theme));
+          const findings = await wire.clock.within(AXE_MS, inspect(lens, theme, backdropOf(scene.rules, theme)));
           for (const found of findings ?? []) note(found, `${width} px ${theme}`);
         },
       );
@@ -60,7 +60,7 @@ export async function audit(scene: Omit<Scene, 'doctor'>, timeoutMs: number): Pr
   };
 }
 
-async function inspect(lens: Lens, theme: Theme): Promise<Finding[]> {
+async function inspect(lens: Lens, theme: Theme, backdrop: string): Promise<Finding[]> {
   const { overflowWidth } = await lens.facts();
   const overflow = finding(
     'audit/overflow',
@@ -74,7 +74,7 @@ async function inspect(lens: Lens, theme: Theme): Promise<Finding[]> {
   const violations = await lens.evaluate<Violation[]>(`(async () => {
     const styles = [document.documentElement, document.body].map((element) => getComputedStyle(element));
     const isClear = styles.every((style) => style.backgroundColor === 'rgba(0, 0, 0, 0)' && style.backgroundImage === 'none');
-    if (isClear && styles[0].colorScheme.includes('${theme}')) document.documentElement.style.backgroundColor = '${BACKDROPS[theme]}';
+    if (isClear && styles[0].colorScheme.includes('${theme}')) document.documentElement.style.backgroundColor = '${backdrop}';
     const options = { runOnly: ['wcag2a', 'wcag2aa'], resultTypes: ['violations'], iframes: false, preload: false };
     return (await axe.run(document.body, options)).violations;
   })()`);

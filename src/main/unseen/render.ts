@@ -1,6 +1,8 @@
+import { availableParallelism } from 'node:os';
 import type { PolicyEdit } from '../../shared/host/csp';
 import type { HostSettings } from '../../shared/host/settings';
 import { at } from '../../shared/json';
+import type { Rules } from '../../shared/profiles/profile';
 import type { Doctor } from '../doctor/doctor';
 import type { Examination } from '../doctor/examination';
 import type { HostUser } from '../host/ports';
@@ -11,8 +13,11 @@ import { borrowPartition } from '../sandbox/partitions';
 import type { Connection } from '../servers/connection';
 import type { ToolCall } from '../servers/tool-call';
 import type { Wire } from '../wire/wire';
+import type { SharedRequests } from './shared-requests';
 
 const STUCK_MS = 1500;
+/** More would starve each other of time, and miss their deadlines. */
+export const VIEWS_AT_ONCE = Math.min(6, availableParallelism() + 1);
 
 export interface Scene {
   wire: Wire;
@@ -20,6 +25,10 @@ export interface Scene {
   connection: Connection;
   call: ToolCall;
   settings: HostSettings;
+  rules: Rules;
+  shared: SharedRequests;
+  /** Keeps what has not started yet from starting. */
+  signal?: AbortSignal;
   edit?: PolicyEdit | undefined;
   /** The destructive tools that the View may call all the same. */
   allowed: string[];
@@ -38,8 +47,22 @@ export function isDestructive(tool: unknown): boolean {
   return at(tool, 'annotations', 'destructiveHint') === true;
 }
 
+let rendering = 0;
+const queue: (() => void)[] = [];
+
 /** Renders a call's View with no window and nobody to ask, and hands it over once it has settled or failed. */
 export async function renderUnseen<T>(scene: Scene, use: (rendered: Rendered) => Promise<T>): Promise<T> {
+  if (rendering++ >= VIEWS_AT_ONCE) await new Promise<void>((turn) => queue.push(turn));
+  try {
+    scene.signal?.throwIfAborted();
+    return await render(scene, use);
+  } finally {
+    rendering--;
+    queue.shift()?.();
+  }
+}
+
+async function render<T>(scene: Scene, use: (rendered: Rendered) => Promise<T>): Promise<T> {
   const { wire, doctor, connection, call, allowed } = scene;
   const withheld: string[] = [];
   const nobody: HostUser = {
@@ -63,7 +86,15 @@ export async function renderUnseen<T>(scene: Scene, use: (rendered: Rendered) =>
   const surface = new OffscreenSurface(partition, connection.saved.key);
   const { log, clock, interceptor } = wire;
   const tab = new ViewTab(
-    { log, clock, interceptor, user: nobody, settings: () => settings },
+    {
+      log,
+      clock,
+      interceptor,
+      user: nobody,
+      settings: () => settings,
+      rules: () => scene.rules,
+      request: scene.shared.forOneView(),
+    },
     connection,
     surface,
     call,

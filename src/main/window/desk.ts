@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { app, type BrowserWindow, dialog, shell } from 'electron';
+import { app, type BrowserWindow, dialog, type FileFilter, shell } from 'electron';
 import type { AppState, Notice } from '../../shared/ipc';
 import type { Question } from '../../shared/questions';
 import type { HostUser } from '../host/ports';
@@ -61,6 +61,17 @@ export class Desk extends EventEmitter<{ change: [] }> implements HostUser {
     const path = await this.choosePath(name);
     if (path) await writeFile(path, bytes);
     return path !== undefined;
+  }
+
+  /** Asks for a file to open. */
+  async chooseFile(kind?: FileFilter): Promise<string | undefined> {
+    const filters = kind && [kind, { name: 'All files', extensions: ['*'] }];
+    return (
+      await dialog.showOpenDialog(this.window(), {
+        properties: kind ? ['openFile'] : ['openFile', 'showHiddenFiles'],
+        filters,
+      })
+    ).filePaths[0];
   }
 
   /** Asks where to save a file. While one such dialog is open, another is declined. */

@@ -55,6 +55,7 @@ export function installMenu(workbench: Workbench): void {
             accelerator: 'CmdOrCtrl+R',
             click: () => void stage.active?.tab.reload(),
           },
+          { label: 'Compare Hosts…', accelerator: 'CmdOrCtrl+Shift+H', click: showDialog('compare') },
           { type: 'separator' },
           {
             label: 'Toggle the Servers',

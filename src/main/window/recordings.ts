@@ -1,6 +1,5 @@
 import { EventEmitter } from 'node:events';
 import { basename } from 'node:path';
-import { type BrowserWindow, dialog } from 'electron';
 import type { AppState } from '../../shared/ipc';
 import type { RunInfo } from '../../shared/log/runs';
 import { secretsOf } from '../../shared/secrets';
@@ -19,7 +18,6 @@ export class Recordings extends EventEmitter<{ change: []; opened: [run: RunInfo
     private readonly store: LogStore,
     registry: Registry,
     private readonly desk: Desk,
-    private readonly window: BrowserWindow,
   ) {
     super();
     const remember = (): void => {
@@ -55,11 +53,7 @@ export class Recordings extends EventEmitter<{ change: []; opened: [run: RunInfo
 
   /** With no path, the user is asked for one. */
   async open(path?: string): Promise<void> {
-    const filters = [
-      { name: 'Recordings', extensions: ['jsonl'] },
-      { name: 'All files', extensions: ['*'] },
-    ];
-    const file = path ?? (await dialog.showOpenDialog(this.window, { properties: ['openFile'], filters })).filePaths[0];
+    const file = path ?? (await this.desk.chooseFile({ name: 'Recordings', extensions: ['jsonl'] }));
     if (!file) return;
     try {
       this.emit('opened', await this.withProgress(`Opening ${basename(file)}`, () => this.store.ask('import', file)));

@@ -5,6 +5,7 @@ import { appCommands } from './commands/app';
 import { configCommands } from './commands/config';
 import { debuggerCommands } from './commands/debugger';
 import { logCommands } from './commands/log';
+import { profileCommands } from './commands/profiles';
 import { serverCommands } from './commands/servers';
 import { viewCommands } from './commands/views';
 import { openGate } from './gate';
@@ -28,6 +29,7 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
     ...serverCommands(workbench),
     ...viewCommands(workbench),
     ...configCommands(workbench),
+    ...profileCommands(workbench),
     ...logCommands(workbench),
     ...debuggerCommands(workbench),
   });

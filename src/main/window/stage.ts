@@ -1,7 +1,10 @@
 import { EventEmitter } from 'node:events';
 import type { BrowserWindow, Rectangle, WebContents } from 'electron';
 import type { Size } from '../../shared/host/context';
+import { embeddedViewOf } from '../../shared/host/dialects';
 import { viewLinkOf } from '../../shared/host/ui-meta';
+import { at } from '../../shared/json';
+import type { Modal } from '../host/dialects/openai';
 import type { HostServices } from '../host/ports';
 import type { Tab } from '../host/tab';
 import { ViewTab } from '../host/view-tab';
@@ -70,16 +73,15 @@ export class Stage extends EventEmitter<StageEvents> {
 
   /** Shows a call in its tool's tab, which keeps the user's policy edits from one call to the next. */
   show(connection: Connection, call: ToolCall): void {
-    if (!viewLinkOf(call.tool)) return;
-    let tab = this.liveTabs.find((each) => each.connection === connection && each.title === call.name);
-    if (!tab) {
-      const { key } = connection.saved;
-      const surface = new PaneSurface(this.window, partitionOf(key), key);
-      const { id } = (tab = new ViewTab(this.services, connection, surface, call));
-      tab.on('change', () => this.emit('change')).on('close-requested', () => void this.close(id));
-      this.add({ tab, surface });
-      this.emit('tab', tab);
+    if (!viewLinkOf(call.tool, true) && !embeddedViewOf(at(call.reply?.value, 'result'))) {
+      // An MCP-UI View comes with the result.
+      if (call.info.status === 'running') void call.done.then(() => this.show(connection, call));
+      return;
     }
+    const known = this.liveTabs.find(
+      (each) => each.connection === connection && each.call.name === call.name && !each.modal,
+    );
+    const tab = known ?? this.open(connection, call);
     this.activate(tab.id);
     void tab.show(call);
   }
@@ -130,6 +132,27 @@ export class Stage extends EventEmitter<StageEvents> {
     if (area.width > 0 && area.height > 0) this.area = area;
     this.shown = shown;
     this.arrange();
+  }
+
+  private open(connection: Connection, call: ToolCall, modal?: Modal): ViewTab {
+    const { key } = connection.saved;
+    const surface = new PaneSurface(this.window, partitionOf(key), key);
+    const tab = new ViewTab(this.services, connection, surface, call, modal);
+    tab.on('change', () => this.emit('change')).on('close-requested', () => void this.close(tab.id));
+    tab.on('modal-requested', (wanted) => this.openModal(tab, wanted));
+    this.add({ tab, surface });
+    this.emit('tab', tab);
+    return tab;
+  }
+
+  /** There is one modal at a time, and it cannot open another. */
+  private openModal(opener: ViewTab, modal: Modal): void {
+    if (opener.modal || this.liveTabs.some((each) => each.modal)) return;
+    const tab = this.open(opener.connection, opener.call, modal);
+    tab.viewState = opener.viewState;
+    tab.once('closed', () => this.slots.has(opener.id) && this.activate(opener.id));
+    this.activate(tab.id);
+    void tab.reload();
   }
 
   private add(slot: Slot): void {

@@ -1,23 +1,28 @@
 import { join } from 'node:path';
 import type { BrowserWindow } from 'electron';
-import type { Size } from '../../shared/host/context';
+import type { Size, Theme } from '../../shared/host/context';
 import type { HostSettings } from '../../shared/host/settings';
 import type { Focus } from '../../shared/ipc';
 import { objectAt, sameJson } from '../../shared/json';
+import { type Rules, rulesOf, withProfile } from '../../shared/profiles/profile';
 import type { WindowInvocation } from '../cli/arguments';
 import { Doctor } from '../doctor/doctor';
 import { Engine } from '../engine';
 import { contextProblems } from '../host/context-check';
 import { ViewTab } from '../host/view-tab';
 import { DEMO_SERVER, LOG_WORKER } from '../paths';
+import { SPEC_RULES } from '../profiles/built-in';
+import { unknownProfile } from '../profiles/profile-file';
 import type { Connection } from '../servers/connection';
 import { EditLoops } from '../servers/edit-loop/edit-loops';
 import { Registry } from '../servers/registry';
 import { CallBook } from '../storage/call-book';
+import { ProfileShelf } from '../storage/profile-shelf';
 import { SavedServers } from '../storage/saved-servers';
 import { Vault } from '../storage/vault';
 import { createAppWindow } from './app-window';
 import { Calls } from './calls';
+import { Comparer } from './comparer';
 import { Debugger } from './debugger';
 import { Desk } from './desk';
 import { Preferences } from './preferences';
@@ -45,6 +50,8 @@ export class Workbench {
   readonly publisher: Publisher;
   readonly calls: Calls;
   readonly book: CallBook;
+  readonly shelf: ProfileShelf;
+  readonly comparer: Comparer;
   private readonly loops: EditLoops;
   private focus: Focus | null = null;
   /** A command line whose config had variables to ask for. */
@@ -55,6 +62,7 @@ export class Workbench {
     const warn = (message: string): void => this.desk.tell('error', message);
     const vault = new Vault(join(home, 'secrets.json'), keyring, (tone, message) => this.desk.tell(tone, message));
     const savedServers = new SavedServers(join(home, 'servers.json'), vault, warn);
+    const shelf = (this.shelf = new ProfileShelf(join(home, 'profiles.json'), warn));
     this.book = new CallBook(join(home, 'calls.json'), warn);
     const preferences = (this.preferences = new Preferences(join(home, 'settings.json'), warn));
     const engine = (this.engine = new Engine(LOG_WORKER, {
@@ -75,17 +83,20 @@ export class Workbench {
       interceptor,
       user: this.desk,
       settings: () => preferences.host,
+      rules: () => this.rules,
     }));
 
     const doctor = (this.doctor = new Doctor(
       engine,
       { timeoutMs: STAGE_TIMEOUT_MS, interactive: true },
       () => registry.all,
+      () => this.rules.openAi,
     ));
+    this.comparer = new Comparer(engine);
     const calls = (this.calls = new Calls(stage, this.book, this.desk));
     const loops = (this.loops = new EditLoops(registry, log));
     this.debug = new Debugger(interceptor, registry, stage, preferences);
-    this.recordings = new Recordings(engine.store, registry, this.desk, this.window);
+    this.recordings = new Recordings(engine.store, registry, this.desk);
 
     const publisher = (this.publisher = new Publisher(this.window.webContents, {
       servers: () => registry.all.map(({ info }) => info),
@@ -106,6 +117,8 @@ export class Workbench {
         problems: contextProblems(preferences.host.context),
         presets: preferences.value.presets,
       }),
+      profiles: () => ({ all: shelf.all, own: shelf.own.map(({ name }) => name) }),
+      comparison: () => this.comparer.comparison,
       problems: () => doctor.problems,
       questions: () => this.desk.questions,
       notices: () => this.desk.notices,
@@ -122,6 +135,8 @@ export class Workbench {
     registry.on('status', () => publisher.touch('servers', 'secretsExposed'));
     registry.on('reconnected', (connection) => calls.reloadViews(connection));
     loops.on('change', () => publisher.touch('loops')).on('restarted', (connection) => calls.follow(connection));
+    shelf.on('change', () => publisher.touch('profiles'));
+    this.comparer.on('change', () => publisher.touch('comparison'));
     calls.on('change', () => publisher.touch('calls'));
     this.book.on('change', () => publisher.touch('keptCalls'));
     registry.on('catalog', () => publisher.touch('catalogs', 'problems'));
@@ -143,9 +158,25 @@ export class Workbench {
     });
   }
 
+  get rules(): Rules {
+    const profile = this.shelf.find(this.preferences.host.profile);
+    return profile ? rulesOf(profile) : SPEC_RULES;
+  }
+
+  /** Emulates another host. The theme stays, unless one is given. */
+  useProfile(name: string, theme?: Theme): void {
+    const profile = this.shelf.find(name);
+    if (!profile) return this.desk.tell('error', `${unknownProfile(name, this.shelf.all)}.`);
+    const { host } = this.preferences;
+    this.preferences.change({
+      host: withProfile({ ...host, context: { ...host.context, ...(theme && { theme }) } }, rulesOf(profile)),
+    });
+  }
+
   /** Does what the command line asks. */
   async obey(invocation: WindowInvocation): Promise<void> {
-    const { target, name, unresolved, call, args, breaks = [], recording, protocol, watch } = invocation;
+    const { target, name, unresolved, call, args, breaks = [], recording, protocol, watch, profile } = invocation;
+    if (profile) this.useProfile(typeof profile === 'string' ? profile : this.shelf.adopt(profile));
     for (const method of breaks) this.debug.breakOn(method);
     if (recording) await this.recordings.open(recording);
     if (unresolved) {
@@ -194,6 +225,7 @@ export class Workbench {
   async shutDown(): Promise<void> {
     this.preferences.flush();
     this.book.flush();
+    this.comparer.stop();
     this.engine.interceptor.setRules([]);
     this.engine.interceptor.resume();
     await this.engine.clock.within(CLOSE_VIEWS_MS, this.stage.closeAll());
@@ -222,9 +254,10 @@ export class Workbench {
     // A View learns its capabilities and its origin only as it loads.
     const needsReload = !sameJson(before.disabled, disabled) || before.opaqueOrigin !== opaqueOrigin;
     for (const tab of this.stage.liveTabs) {
-      if (needsReload) void tab.reload();
+      if (needsReload || tab.rules !== this.rules) void tab.reload();
       else tab.changed();
     }
     this.publisher.touch('host');
+    if (before.profile !== this.preferences.host.profile) this.publisher.touch('problems');
   }
 }

@@ -7,9 +7,14 @@ export function element(id: string): HTMLElement {
   return document.getElementById(id) as HTMLElement;
 }
 
-export function drawLayout({ theme, mode, title, border, adjustable, width, height, insets }: FrameLayout): void {
+export function drawLayout(layout: FrameLayout): void {
+  const { theme, mode, title, border, adjustable, width, height, insets, chat, isModal } = layout;
   const root = document.documentElement;
   Object.assign(root.dataset, { mode, border: String(border), adjustable: String(adjustable) });
+  root.toggleAttribute('data-chat', chat !== undefined);
+  root.toggleAttribute('data-modal', isModal === true);
+  root.style.setProperty('--page', chat?.page ?? '');
+  root.style.setProperty('--soft', chat?.bubble ?? '');
   // The iframe inherits this. Where it differs from the View's own scheme, the browser paints an opaque backdrop.
   root.style.colorScheme = theme;
   root.style.setProperty('--width', `${width}px`);

@@ -8,6 +8,7 @@ interface EditDialogProps {
   title: string;
   label: string;
   text: string;
+  schema?: object;
   confirm: string;
   /** The dialog closes when this succeeds, and shows why when it fails. */
   onConfirm(text: string): Promise<unknown>;
@@ -17,7 +18,16 @@ interface EditDialogProps {
 }
 
 /** A dialog around one piece of JSON. */
-export function EditDialog({ title, label, text, confirm, onConfirm, onClose, children }: EditDialogProps): ReactNode {
+export function EditDialog({
+  title,
+  label,
+  text,
+  schema,
+  confirm,
+  onConfirm,
+  onClose,
+  children,
+}: EditDialogProps): ReactNode {
   const typed = useRef(text);
   useEffect(() => void (typed.current = text), [text]);
   const [error, setError] = useState<string>();
@@ -25,7 +35,7 @@ export function EditDialog({ title, label, text, confirm, onConfirm, onClose, ch
     void onConfirm(typed.current).then(onClose, (thrown: unknown) => setError(messageOf(thrown)));
   return (
     <Dialog
-      wide
+      size="wide"
       title={title}
       onClose={onClose}
       actions={
@@ -36,7 +46,13 @@ export function EditDialog({ title, label, text, confirm, onConfirm, onClose, ch
     >
       {children}
       <div className="pane dialog-editor">
-        <Editor label={label} value={text} onChange={(next) => (typed.current = next)} onSubmit={submit} />
+        <Editor
+          label={label}
+          value={text}
+          schema={schema}
+          onChange={(next) => (typed.current = next)}
+          onSubmit={submit}
+        />
       </div>
       {error && (
         <p className="danger" role="alert">

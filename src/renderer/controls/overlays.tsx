@@ -1,5 +1,5 @@
 import { Ellipsis } from 'lucide-react';
-import { ContextMenu, Dialog as RadixDialog, DropdownMenu } from 'radix-ui';
+import { ContextMenu, DropdownMenu, Dialog as RadixDialog } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { IconButton } from './basics';
 
@@ -45,7 +45,9 @@ export function WithContextMenu({ items, children }: { items: MenuItem[]; childr
 
 interface DialogProps {
   title: string;
-  wide?: boolean;
+  size?: 'wide' | 'full';
+  /** A line beside the buttons. */
+  note?: string;
   onClose(): void;
   /** The buttons beside the one that closes. */
   actions?: ReactNode;
@@ -53,13 +55,21 @@ interface DialogProps {
   children: ReactNode;
 }
 
-export function Dialog({ title, wide, onClose, actions, closeLabel = 'Cancel', children }: DialogProps): ReactNode {
+export function Dialog({
+  title,
+  size,
+  note,
+  onClose,
+  actions,
+  closeLabel = 'Cancel',
+  children,
+}: DialogProps): ReactNode {
   return (
     <RadixDialog.Root open onOpenChange={onClose}>
       <RadixDialog.Portal>
         <RadixDialog.Overlay className="backdrop" data-overlay>
           <RadixDialog.Content
-            className={wide ? 'dialog wide' : 'dialog'}
+            className={`dialog ${size ?? ''}`}
             aria-describedby={undefined}
             // A stray click must not throw away what was typed.
             onInteractOutside={(event) => event.preventDefault()}
@@ -67,6 +77,11 @@ export function Dialog({ title, wide, onClose, actions, closeLabel = 'Cancel', c
             <RadixDialog.Title>{title}</RadixDialog.Title>
             {children}
             <footer>
+              {note && (
+                <p className="quiet grow" role="status">
+                  {note}
+                </p>
+              )}
               <RadixDialog.Close className="button">{closeLabel}</RadixDialog.Close>
               {actions}
             </footer>

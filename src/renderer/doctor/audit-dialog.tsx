@@ -7,7 +7,7 @@ import { FindingRow } from './problems-panel';
 export function AuditDialog({ tab, tool }: { tab: number; tool: string }): ReactNode {
   const { value, error } = useAnswer('tab.audit', { tab });
   return (
-    <Dialog wide title={`Audit of ${tool}`} closeLabel="Close" onClose={closeDialog}>
+    <Dialog size="wide" title={`Audit of ${tool}`} closeLabel="Close" onClose={closeDialog}>
       {error && (
         <p className="danger" role="alert">
           {error}

@@ -7,7 +7,7 @@ import { plural } from '../../shared/text';
 import { Button, Callout } from '../controls/basics';
 import { allowAndReload } from '../host/csp-panel';
 import { useLog } from '../log/log-state';
-import { act } from '../state';
+import { act, useApp } from '../state';
 import { FindingBody } from './finding-card';
 
 /**
@@ -25,6 +25,9 @@ export function Diagnosis({
 }): ReactNode {
   const failed = failedStage(tab.stages ?? []);
   const [cause] = errors;
+  const isWidget = useApp(({ problems }) =>
+    problems.some(({ view, code }) => view === tab.view && code === 'migrate/openai'),
+  );
   const reload = (
     <Button icon={RotateCw} onClick={() => act('tab.reload', { tab: tab.id })}>
       Reload
@@ -59,6 +62,11 @@ export function Diagnosis({
             </Button>
           ) : (
             reload
+          )}
+          {isWidget && (
+            <Button primary onClick={() => act('profile.use', { name: 'chatgpt' })}>
+              Run it as ChatGPT would
+            </Button>
           )}
           {children}
         </FindingBody>

@@ -13,7 +13,7 @@ export function FindingBody({ finding, children }: { finding: Finding; children?
   return (
     <>
       {evidence && <Output>{evidence}</Output>}
-      <p>
+      <p className="prose">
         <strong>Fix:</strong> {fix}
       </p>
       <div className="row wrap">

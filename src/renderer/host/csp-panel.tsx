@@ -1,8 +1,9 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { declaredEdit, DOMAIN_FIELDS, type Policy, type PolicyEdit, validDomains } from '../../shared/host/csp';
+import { declaredEdit, DOMAIN_FIELDS, type PolicyEdit, validDomains } from '../../shared/host/csp';
 import { remedyFor, withRemedies } from '../../shared/host/csp-fix';
 import { describeLocation } from '../../shared/host/excerpt';
+import type { Policy } from '../../shared/host/policy';
 import { describeViolation, type Violation } from '../../shared/host/signals';
 import type { SeenViolation, TabInfo } from '../../shared/host/tabs';
 import { arrayAt, pretty, sameJson } from '../../shared/json';

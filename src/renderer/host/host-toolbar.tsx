@@ -3,9 +3,11 @@ import type { ReactNode } from 'react';
 import { DEVICES, DISPLAY_MODES, type DisplayMode, themeOf } from '../../shared/host/context';
 import type { HostSettings } from '../../shared/host/settings';
 import type { TabInfo } from '../../shared/host/tabs';
-import { sameJson } from '../../shared/json';
+import { objectAt, sameJson } from '../../shared/json';
+import { DEFAULT_PROFILE, rulesOf } from '../../shared/profiles/profile';
 import { plural } from '../../shared/text';
 import { Badge, IconButton, type Tone } from '../controls/basics';
+import { useProfile } from '../profiles/profile-panel';
 import { act, useApp } from '../state';
 import { changeHost, type SidePanel, useSidePanel } from './host-state';
 
@@ -19,13 +21,30 @@ export function HostToolbar({ tab }: { tab?: TabInfo }): ReactNode {
   const { settings, problems } = useApp((state) => state.host);
   const panel = useSidePanel((state) => state.panel);
   const { context } = settings;
+  const profiles = useApp((state) => state.profiles.all);
+  const profile = useProfile();
+  const { device: own, size } = rulesOf(profile);
+  const devices =
+    profile.name === DEFAULT_PROFILE ? DEVICES : { Default: { ...own, containerDimensions: size }, ...DEVICES };
   const device =
-    Object.entries(DEVICES).find(([, fields]) => sameJson(context, { ...context, ...fields }))?.[0] ?? 'Custom';
+    Object.entries(devices).find(([, fields]) => sameJson(context, { ...context, ...fields }))?.[0] ?? 'Custom';
   const origins = Object.values(tab?.policy?.domains ?? {}).flat();
   const oddities = odditiesOf(settings);
 
   return (
     <div className="bar host-toolbar" role="group" aria-label="Host">
+      <select
+        aria-label="Profile"
+        title="The host to emulate"
+        value={profile.name}
+        onChange={(event) => act('profile.use', { name: event.target.value })}
+      >
+        {profiles.map(({ name, title }) => (
+          <option key={name} value={name}>
+            {title}
+          </option>
+        ))}
+      </select>
       <select
         aria-label="Theme"
         value={themeOf(context)}
@@ -50,10 +69,10 @@ export function HostToolbar({ tab }: { tab?: TabInfo }): ReactNode {
         aria-label="Device"
         value={device}
         onChange={({ target: { value } }) =>
-          changeHost({ fitPane: true, context: { ...context, ...DEVICES[value as keyof typeof DEVICES] } })
+          changeHost({ fitPane: true, context: { ...context, ...objectAt(devices, value) } })
         }
       >
-        {Object.keys(DEVICES).map((name) => (
+        {Object.keys(devices).map((name) => (
           <option key={name}>{name}</option>
         ))}
         {device === 'Custom' && <option disabled>Custom</option>}
@@ -62,6 +81,11 @@ export function HostToolbar({ tab }: { tab?: TabInfo }): ReactNode {
         {tab?.policy && tab.policy.mode !== 'declared' && (
           <Marker panel="csp" tone="warning" title="The View does not run under the policy that it declares">
             CSP {tab.policy.mode}
+          </Marker>
+        )}
+        {profile.name !== DEFAULT_PROFILE && (
+          <Marker panel="profile" tone="info" title={`This is an emulation of ${profile.title}, and not the real host`}>
+            Emulation
           </Marker>
         )}
         {problems.length > 0 && (
@@ -105,6 +129,7 @@ export function HostToolbar({ tab }: { tab?: TabInfo }): ReactNode {
 function panelTitles(tab?: TabInfo): Partial<Record<SidePanel, ReactNode>> {
   const blocked = tab?.violations.filter(({ blocked }) => blocked !== 'eval').length ?? 0;
   return {
+    profile: 'Profile',
     context: 'Context',
     host: 'Host',
     csp: <>CSP{blocked > 0 && <Badge tone="error">{blocked}</Badge>}</>,

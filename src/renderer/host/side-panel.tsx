@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { Empty } from '../controls/basics';
+import { ProfilePanel } from '../profiles/profile-panel';
 import { BehaviourPanel } from './behaviour-panel';
 import { ContextPanel } from './context-panel';
 import { CspPanel } from './csp-panel';
-import './host.css';
 import { type SidePanel as Name, useActiveTab } from './host-state';
 import { ModelPanel } from './model-panel';
 import { ViewToolsPanel } from './view-tools-panel';
+import './host.css';
 
 export function SidePanel({ panel }: { panel: Name }): ReactNode {
   const tab = useActiveTab();
@@ -17,6 +18,7 @@ export function SidePanel({ panel }: { panel: Name }): ReactNode {
   );
   return (
     <section className="pane side-panel" aria-label="Side panel">
+      {panel === 'profile' && <ProfilePanel />}
       {panel === 'context' && <ContextPanel />}
       {panel === 'host' && <BehaviourPanel />}
       {panel === 'csp' && (tab?.policy ? <CspPanel key={tab.id} tab={tab} policy={tab.policy} /> : noView)}

@@ -37,7 +37,7 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
   );
   const isWatched = useApp(({ loops }) => server.id in loops);
   const [mistake, setMistake] = useState<string>();
-  const link = viewLinkOf(raw);
+  const link = viewLinkOf(raw, true);
   const uri = link?.uri;
   const isConnected = server.status.state === 'connected';
 

@@ -12,7 +12,7 @@ export function DiffDialog({ seqs }: { seqs: [number, number] }): ReactNode {
   if (!left || !right) return null;
   return (
     <Dialog
-      wide
+      size="wide"
       title={`${left.entry.method} compared with ${right.entry.method}`}
       closeLabel="Close"
       onClose={closeDialog}

@@ -7,6 +7,8 @@ import { AuditDialog } from '../doctor/audit-dialog';
 import { SaveCallDialog } from '../inspector/call-menus';
 import { DiffDialog } from '../log/diff-dialog';
 import { ExportDialog, RunsDialog } from '../log/run-dialogs';
+import { CompareDialog } from '../profiles/compare-dialog';
+import { ProfileDialog } from '../profiles/profile-panel';
 import { useSelection } from '../selection';
 import { ImportDialog } from '../servers/import-dialog';
 import { RemoveDialog } from '../servers/remove-dialog';
@@ -22,11 +24,18 @@ export function Dialogs(): ReactNode {
   const server = useApp(({ servers }) =>
     dialog?.type === 'watch' ? servers.find(({ id }) => id === selected) : undefined,
   );
+  const tab = useApp(({ stage }) =>
+    dialog?.type === 'compare' ? stage.tabs.find(({ id }) => id === stage.active) : undefined,
+  );
   switch (dialog?.type) {
     case undefined:
       return null;
     case 'runs':
       return <RunsDialog />;
+    case 'compare':
+      return tab && <CompareDialog tab={tab} />;
+    case 'profile':
+      return <ProfileDialog profile={dialog.profile} replaces={dialog.replaces} />;
     case 'palette':
       return <Palette />;
     case 'shortcuts':

@@ -15,7 +15,7 @@ interface Choice {
   run(): void;
 }
 
-function choicesOf({ servers, catalogs, keptCalls }: AppState, actions: Action[]): Choice[] {
+function choicesOf({ servers, catalogs, keptCalls, profiles }: AppState, actions: Action[]): Choice[] {
   const show = (server: string, item?: Item): void => {
     showRun();
     select(server, item);
@@ -59,7 +59,12 @@ function choicesOf({ servers, catalogs, keptCalls }: AppState, actions: Action[]
     run: () => useLog.setState({ tab }),
   }));
   const ofMenu = actions.map(({ id, ...shown }) => ({ ...shown, run: () => act('app.act', { action: id }) }));
-  return [...ofServers, ...ofMenu, ...panels, ...items];
+  const hosts = profiles.all.map(({ name, title }) => ({
+    label: `Emulate ${title}`,
+    group: 'Profiles',
+    run: () => act('profile.use', { name }),
+  }));
+  return [...ofServers, ...ofMenu, ...panels, ...hosts, ...items];
 }
 
 /** Every command, server, tool and saved call, by a few letters of its name. */

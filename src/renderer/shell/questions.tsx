@@ -70,6 +70,8 @@ function wordingOf(question: Question): [wish: string, consent: string] {
       return [`you to sign in at ${URL.parse(question.url)?.host}`, 'Open in browser'];
     case 'form':
       return ['your input', 'Accept'];
+    case 'external':
+      return [`to load a page from ${URL.parse(question.url)?.host}`, 'Load it'];
     case 'download':
       return ['to download a file', 'Download'];
     case 'call':

@@ -15,6 +15,9 @@ function follow(focus: Focus): void {
   if (focus.on === 'connect') return useSelection.setState({ form: {} });
   const current = useSelection.getState().server;
   if (!current && (focus.on === 'restart' || at(focus, 'dialog') === 'watch')) return showError('Pick a server first.');
+  const { tabs, active } = useApp.getState().stage;
+  if (at(focus, 'dialog') === 'compare' && !tabs.some(({ id, replay }) => id === active && !replay))
+    return showError('Run a tool that has a View first.');
   if (focus.on === 'restart') return act('server.connect', { server: current ?? '' });
   if (focus.on === 'dialog') return openDialog({ type: focus.dialog });
   const { server, tool, args } = focus;

@@ -14,7 +14,7 @@ const IN_PAGE = [
 export function ShortcutsDialog(): ReactNode {
   const actions = useAnswer('app.actions', {}).value ?? [];
   return (
-    <Dialog wide title="Keyboard shortcuts" closeLabel="Close" onClose={closeDialog}>
+    <Dialog size="wide" title="Keyboard shortcuts" closeLabel="Close" onClose={closeDialog}>
       <dl className="shortcuts">
         {[...actions.filter(({ keys }) => keys), ...IN_PAGE].map(({ label, keys }) => (
           <div key={label} className="row">

@@ -1,7 +1,7 @@
-import { Bug, RotateCw, ScanEye, X } from 'lucide-react';
+import { Bug, LayoutGrid, RotateCw, ScanEye, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TabInfo } from '../../shared/host/tabs';
-import { Badge, IconButton } from '../controls/basics';
+import { Badge, Button, IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
 import { Split } from '../controls/split';
 import { ReplayBar } from '../debugger/replay-bar';
@@ -11,8 +11,8 @@ import { useActiveTab, useSidePanel } from '../host/host-state';
 import { HostToolbar } from '../host/host-toolbar';
 import { SidePanel } from '../host/side-panel';
 import { act, useApp } from '../state';
-import './stage.css';
 import { ViewPlace } from './view-place';
+import './stage.css';
 
 export function Stage(): ReactNode {
   const tabs = useApp(({ stage }) => stage.tabs);
@@ -32,6 +32,9 @@ export function Stage(): ReactNode {
           <Badge tone="warning" title="F10 steps, and F8 continues">
             Paused in the debugger
           </Badge>
+        )}
+        {tab?.dialect && tab.dialect !== 'apps' && (
+          <Badge tone="view">{tab.dialect === 'openai' ? 'window.openai' : 'MCP-UI'}</Badge>
         )}
         {tab && <TabActions tab={tab} />}
       </div>
@@ -53,6 +56,14 @@ function TabActions({ tab }: { tab: TabInfo }): ReactNode {
   const input = { tab: tab.id };
   return (
     <>
+      <Button
+        icon={LayoutGrid}
+        disabled={tab.replay !== undefined}
+        title="Render this call in each host"
+        onClick={() => openDialog({ type: 'compare' })}
+      >
+        Compare
+      </Button>
       <IconButton icon={RotateCw} label="Reload the View" onClick={() => act('tab.reload', input)} />
       <IconButton
         icon={ScanEye}
@@ -89,10 +100,13 @@ function ViewTab({ tab, isActive }: { tab: TabInfo; isActive: boolean }): ReactN
         title={`${tab.tool} on ${tab.server}`}
         onClick={() => act('tab.activate', { tab: tab.id })}
       >
-        {tab.replay && 'Replay: '}
-        {tab.tool}
+        {tab.title}
       </button>
-      <IconButton icon={X} label={`Close ${tab.tool}`} onClick={() => act('tab.close', { tab: tab.id })} />
+      <IconButton
+        icon={X}
+        label={`Close ${tab.replay ? tab.tool : tab.title}`}
+        onClick={() => act('tab.close', { tab: tab.id })}
+      />
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { ViewSlot } from './view-slot';
 /** The View, or why there is none. */
 export function ViewPlace({ tab }: { tab?: TabInfo }): ReactNode {
   const errors = useApp((state) => state.problems).filter(
-    ({ view, severity }) => view === tab?.view && severity === 'error',
+    ({ view, severity, code }) => view === tab?.view && (severity === 'error' || code === 'mcp-ui/not-loaded'),
   );
   const [previewed, setPreviewed] = useState<string>();
   if (!tab)
@@ -21,7 +21,7 @@ export function ViewPlace({ tab }: { tab?: TabInfo }): ReactNode {
     );
 
   const failed = failedStage(tab.stages ?? []) ?? '';
-  const lacksHandshake = ['load', 'initialize', 'initialized'].includes(failed);
+  const lacksHandshake = tab.resource !== undefined && ['load', 'initialize', 'initialized'].includes(failed);
   const isPreview = lacksHandshake && previewed === tab.view;
   return (
     <div className="pane fill">
@@ -37,7 +37,7 @@ export function ViewPlace({ tab }: { tab?: TabInfo }): ReactNode {
           {lacksHandshake && <Button onClick={() => setPreviewed(tab.view)}>Preview anyway</Button>}
         </Diagnosis>
       )}
-      <ViewSlot hidden={['link', 'read', 'mime'].includes(failed) || (lacksHandshake && !isPreview)} />
+      <ViewSlot hidden={(failed !== '' && !tab.resource) || (lacksHandshake && !isPreview)} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // The host context: its defaults, what one View is told, and the frame that follows from it.
 // The user may send an invalid context on purpose, so nothing here trusts its shape.
-import { arrayAt, at, type JsonObject, objectAt, sameJson } from '../json';
+import { arrayAt, at, isObject, type JsonObject, objectAt, sameJson } from '../json';
 import { STYLE_VARIABLES } from './styles';
 
 export const DISPLAY_MODES = ['inline', 'fullscreen', 'pip'] as const;
@@ -15,11 +15,8 @@ export interface Size {
   height: number;
 }
 
-/** What the relay page draws around the frame, in pixels. Its style sheet has the same figures. */
-const CHROME = { columnMargins: 52, fullscreenBar: 36 };
-const PIP_SIZE: Size = { width: 360, height: 240 };
-/** A frame's height until its View reports one. */
-const INITIAL_HEIGHT = 300;
+/** What the relay page leaves beside the frame, in pixels. Its style sheet has the same figure. */
+const COLUMN_MARGINS = 52;
 const MAX_FRAME_PIXELS = 16_000;
 
 const NO_INSETS: Insets = { top: 0, right: 0, bottom: 0, left: 0 };
@@ -80,24 +77,30 @@ export function insetsOf(context: unknown): Insets {
 }
 
 /** The dimensions that a View has in a mode. With `fitPane`, a fixed width gives way to a narrower pane. */
-export function dimensionsFor(context: JsonObject, mode: DisplayMode, pane: Size, fitPane: boolean): unknown {
+export function dimensionsFor(
+  context: JsonObject,
+  mode: DisplayMode,
+  pane: Size,
+  fitPane: boolean,
+  host: { pipSize: Size; fullscreenBar: number },
+): unknown {
   const own = objectAt(context, 'containerDimensions');
   const width = pixelsAt(own, 'width');
-  if (mode === 'pip') return PIP_SIZE;
+  if (mode === 'pip') return host.pipSize;
   if (mode === 'fullscreen') {
     const screenWidth = context.platform === 'mobile' && width !== undefined ? width : pane.width;
-    return { width: screenWidth, height: Math.max(0, pane.height - CHROME.fullscreenBar) };
+    return { width: screenWidth, height: Math.max(0, pane.height - host.fullscreenBar) };
   }
   if (!fitPane || width === undefined || width <= roomIn(pane)) return context.containerDimensions;
   return { ...own, width: roomIn(pane) };
 }
 
 function roomIn(pane: Size): number {
-  return Math.max(200, pane.width - CHROME.columnMargins);
+  return Math.max(200, pane.width - COLUMN_MARGINS);
 }
 
 /** The frame's size. Only its height follows the View: the width that Views report is just the frame's own. */
-export function frameSize(context: unknown, pane: Size, reportedHeight = INITIAL_HEIGHT): Size {
+export function frameSize(context: unknown, pane: Size, reportedHeight: number): Size {
   const dimension = (name: string): number | undefined => pixelsAt(context, 'containerDimensions', name);
   return {
     width: dimension('width') ?? Math.min(dimension('maxWidth') ?? Infinity, roomIn(pane)),
@@ -109,5 +112,18 @@ export function frameSize(context: unknown, pane: Size, reportedHeight = INITIAL
 export function changedFields(before: JsonObject, after: JsonObject): JsonObject {
   return Object.fromEntries(
     Object.entries(after).filter(([key, value]) => value !== undefined && !sameJson(before[key], value)),
+  );
+}
+
+/** A context less some fields. A field inside another is named with a dot. */
+export function withoutFields(context: JsonObject, paths: string[]): JsonObject {
+  const kept = Object.entries(context).filter(([key]) => !paths.includes(key));
+  const inside = (key: string): string[] =>
+    paths.flatMap((path) => (path.startsWith(`${key}.`) ? path.slice(key.length + 1) : []));
+  return Object.fromEntries(
+    kept.map(([key, value]) => [
+      key,
+      isObject(value) && inside(key).length > 0 ? withoutFields(value, inside(key)) : value,
+    ]),
   );
 }

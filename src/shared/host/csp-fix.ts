@@ -19,6 +19,11 @@ const NO_ENTRY = 'No entry in _meta.ui.csp can allow';
 /** The domain of every View's own origin. It never resolves. */
 export const VIEW_DOMAIN = 'mcp-view.invalid';
 
+/** The list that feeds a directive. */
+export function fieldOfDirective(directive: string): DomainField | undefined {
+  return directive === 'worker-src' ? 'resourceDomains' : FIELD_OF_DIRECTIVE[directive.replace(/-.*/, '')];
+}
+
 export function remedyFor({ blocked, directive, url = '' }: Violation): Remedy {
   if (blocked === 'eval') {
     return {

@@ -37,17 +37,6 @@ export const policyEditSchema = z.object({
 });
 export type PolicyEdit = z.infer<typeof policyEditSchema>;
 
-export interface Policy {
-  mode: PolicyEdit['mode'];
-  /** Enforced. Empty in permissive mode. */
-  header: string;
-  /** Reported on, and not enforced. */
-  reportOnlyHeader?: string;
-  domains: Domains;
-  permissions: Permission[];
-  sandbox: SandboxFlag[];
-}
-
 export interface Verdict {
   verdict: 'portable' | 'host-dependent' | 'invalid';
   reason: string;
@@ -92,18 +81,6 @@ export function declaredEdit(ui: unknown): PolicyEdit {
   };
 }
 
-export function policyFor(ui: unknown, edit?: PolicyEdit): Policy {
-  const mode = edit?.mode ?? 'declared';
-  const source = edit && mode === 'edited' ? edit : declaredEdit(ui);
-  const domains = validDomains(source.domains);
-  const declaresPolicy = isObject(at(ui, 'csp')) || Object.keys(domains).length > 0;
-  const header = source.header?.replace(/\s+/g, ' ').trim() ?? buildHeader(declaresPolicy ? domains : undefined);
-  const { permissions, sandbox } = source;
-  return mode === 'permissive'
-    ? { mode, header: '', reportOnlyHeader: header, domains, permissions, sandbox }
-    : { mode, header, domains, permissions, sandbox };
-}
-
 /** The lists without invalid entries, repeats or empty fields. */
 export function validDomains(domains: Domains): Domains {
   const lists = DOMAIN_FIELDS.map((field) => {
@@ -113,22 +90,40 @@ export function validDomains(domains: Domains): Domains {
   return Object.fromEntries(lists.filter(([, entries]) => entries.length > 0));
 }
 
-/** The spec's construction, or its stricter default when the resource declares no `csp` at all. */
-export function buildHeader(domains: Domains | undefined): string {
+/**
+ * The spec's construction, or its stricter default when the resource declares no `csp` at all.
+ * @param own what a host puts in a directive in place of the spec's sources
+ */
+export function buildHeader(domains: Domains | undefined, own: Record<string, string[]> = {}): string {
   const { connectDomains = [], resourceDomains = [], frameDomains, baseUriDomains } = domains ?? {};
-  const directives = {
+  const sources = {
     'default-src': ["'none'"],
-    'script-src': ["'self'", "'unsafe-inline'", ...resourceDomains],
-    'style-src': ["'self'", "'unsafe-inline'", ...resourceDomains],
-    'img-src': ["'self'", 'data:', ...resourceDomains],
-    'media-src': ["'self'", 'data:', ...resourceDomains],
-    ...(domains && { 'font-src': ["'self'", ...resourceDomains] }),
-    'connect-src': domains ? ["'self'", ...connectDomains] : ["'none'"],
-    'frame-src': frameDomains ?? ["'none'"],
+    'script-src': ["'self'", "'unsafe-inline'"],
+    'style-src': ["'self'", "'unsafe-inline'"],
+    'img-src': ["'self'", 'data:'],
+    'media-src': ["'self'", 'data:'],
+    ...(domains && { 'font-src': ["'self'"] }),
+    'connect-src': domains ? ["'self'"] : ["'none'"],
+    'frame-src': ["'none'"],
     'object-src': ["'none'"],
-    'base-uri': baseUriDomains ?? ["'self'"],
+    'base-uri': ["'self'"],
+    ...own,
   };
-  return Object.entries(directives)
-    .map(([name, sources]) => `${name} ${sources.join(' ')}`)
+  const withDeclared = (name: string, base: string[]): string[] => {
+    if (/^(script|style|img|media|font|worker)-src$/.test(name)) return [...base, ...resourceDomains];
+    if (name === 'connect-src') return [...base, ...connectDomains];
+    return (name === 'frame-src' ? frameDomains : name === 'base-uri' ? baseUriDomains : undefined) ?? base;
+  };
+  return Object.entries(sources)
+    .map(([name, base]) => `${name} ${withDeclared(name, base).join(' ')}`)
     .join('; ');
+}
+
+/** Whether an entry of a list lets a URL through. The browser gives only the scheme of a data: or blob: URL. */
+export function entryCovers(entry: string, url: string): boolean {
+  if (entry.endsWith(':')) return `${url}:`.startsWith(entry.toLowerCase());
+  const { host = '', port } = HOST_SOURCE.exec(entry.toLowerCase())?.groups ?? {};
+  const target = URL.parse(url);
+  if (!target?.hostname || (port && port !== ':*' && target.port && port !== `:${target.port}`)) return false;
+  return host.startsWith('*') ? target.hostname.endsWith(host.slice(1)) : target.hostname === host;
 }

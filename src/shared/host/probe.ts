@@ -3,6 +3,8 @@ export interface PageFacts {
   text: string;
   hasHiddenText: boolean;
   changedByResult: boolean;
+  /** Whether the user has just clicked or typed in it. */
+  isActivated: boolean;
   contentHeight: number;
   /** How much wider than its frame the content is. */
   overflowWidth: number;

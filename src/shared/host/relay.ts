@@ -10,6 +10,9 @@ export interface FrameLayout extends Size {
   /** The resource's `prefersBorder`. Left out, the host draws a border and no background. */
   border?: boolean;
   insets: Insets;
+  /** The colours of the host's chat, in this theme. Left out, no chat is drawn. */
+  chat?: { page: string; bubble: string };
+  isModal?: boolean;
   /** Whether the user can resize the frame and leave its mode. */
   adjustable: boolean;
 }

@@ -19,6 +19,8 @@ export const CAPABILITIES = Object.keys(CAPABILITY_METHODS) as Capability[];
 /** How the host behaves towards Views. */
 export const hostSettingsSchema = z.object({
   context: z.record(z.string(), z.unknown()),
+  /** The name of the host to emulate. */
+  profile: z.string().default('spec'),
   fitPane: z.boolean().default(true),
   /** Whether the browser follows the context: colour scheme, locale, time zone and touch. */
   emulate: z.boolean().default(true),

@@ -1,6 +1,6 @@
 // The default value of each of the spec's 76 style variables. Colours hold both themes, through `light-dark()`.
 
-type Shades = Record<string, [light: string, dark: string]>;
+export type Shades = Record<string, [light: string, dark: string]>;
 
 const SIGNALS: Shades = {
   info: ['#1d5fd1', '#7fb0ff'],
@@ -55,15 +55,26 @@ const TYPE: Record<string, Record<string, [number, number]>> = {
   heading: { xs: [12, 16], sm: [14, 20], md: [16, 22], lg: [20, 26], xl: [24, 30], '2xl': [30, 36], '3xl': [36, 42] },
 };
 
-export const STYLE_VARIABLES: Record<string, string> = {
-  ...Object.fromEntries(
-    Object.entries(COLOURS).flatMap(([role, shades]) =>
+export function colourVariables(roles: Record<string, Shades>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(roles).flatMap(([role, shades]) =>
       Object.entries(shades).map(([name, [light, dark]]) => [
         `--color-${role}-${name}`,
         `light-dark(${light}, ${dark})`,
       ]),
     ),
-  ),
+  );
+}
+
+/** @param pattern has a `*` where each step's name goes */
+export function scaleVariables(pattern: string, unit: string, steps: Record<string, number>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(steps).map(([step, amount]) => [pattern.replace('*', step), `${amount}${unit}`]),
+  );
+}
+
+export const STYLE_VARIABLES: Record<string, string> = {
+  ...colourVariables(COLOURS),
   '--font-sans': 'system-ui, sans-serif',
   '--font-mono': 'ui-monospace, monospace',
   '--font-weight-normal': '400',

@@ -2,7 +2,9 @@
 import type { Stage } from '../findings';
 import type { Listed } from '../servers';
 import type { DisplayMode, Size } from './context';
-import type { Policy, PolicyEdit } from './csp';
+import type { PolicyEdit } from './csp';
+import type { Dialect } from './dialects';
+import type { Policy } from './policy';
 import type { Violation } from './signals';
 import type { ResourceUi } from './ui-meta';
 
@@ -22,6 +24,8 @@ export interface TabInfo {
   id: number;
   server: string;
   tool: string;
+  title: string;
+  dialect?: Dialect;
   /** The id of the present document in the log. */
   view: string;
   /** Absent for a replay. */

@@ -18,10 +18,20 @@ export interface ViewLink {
   isMisplaced?: boolean;
 }
 
-/** A tool's link to its View. The nested key wins over the deprecated flat one. */
-export function viewLinkOf(tool: unknown): ViewLink | undefined {
+/**
+ * A tool's link to its View. The nested key wins over the deprecated flat one, and both over OpenAI's.
+ * @param readsOpenAi whether the host follows OpenAI's key
+ */
+export function viewLinkOf(tool: unknown, readsOpenAi = false): ViewLink | undefined {
   const nested = at(tool, '_meta', 'ui', 'resourceUri');
   const value = nested ?? at(tool, '_meta', FLAT_LINK_KEY);
+  const template = value === undefined && readsOpenAi ? stringAt(tool, '_meta', CHATGPT_LINK_KEY) : undefined;
+  if (template !== undefined)
+    return {
+      value: template,
+      field: `_meta["${CHATGPT_LINK_KEY}"]`,
+      uri: template.startsWith('ui://') ? template : undefined,
+    };
   if (value === undefined) return strayLink(at(tool, '_meta'), '_meta', 2) ?? strayLink(at(tool, 'meta'), 'meta', 2);
   return {
     value,

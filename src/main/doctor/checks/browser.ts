@@ -1,8 +1,8 @@
 // What the browser reports about a running View.
 import { finding, type Finding } from '../../../shared/findings';
-import type { Domains } from '../../../shared/host/csp';
 import { remedyFor, VIEW_DOMAIN, withRemedies } from '../../../shared/host/csp-fix';
 import { describeLocation, excerptAt } from '../../../shared/host/excerpt';
+import type { Policy } from '../../../shared/host/policy';
 import {
   describeViolation,
   type NetworkExchange,
@@ -11,8 +11,10 @@ import {
   type Violation,
 } from '../../../shared/host/signals';
 import { pretty } from '../../../shared/json';
+import type { Rules } from '../../../shared/profiles/profile';
 import { clip } from '../../../shared/text';
 import { HANDSHAKE_SNIPPET } from './messages';
+import { droppedEntryFinding } from './portability';
 
 const LOADED_TYPES = ['Script', 'Stylesheet', 'Image', 'Font', 'Media', 'Document'];
 
@@ -34,8 +36,8 @@ const SANDBOX_MESSAGES: [RegExp, keyof typeof ALTERNATIVES][] = [
 
 export interface Subject {
   html: string;
-  /** The origins that the policy in force allows. */
-  domains: Domains;
+  policy: Policy | undefined;
+  rules: Rules;
 }
 
 export function signalFindings(signal: Signal, subject: Subject): Finding[] {
@@ -74,7 +76,11 @@ function examine(signal: Signal, subject: Subject): Finding | undefined {
   }
 }
 
-function violationFinding(violation: Violation, { domains }: Subject): Finding {
+function violationFinding(violation: Violation, { policy, rules }: Subject): Finding {
+  const { domains = {}, dropped = [] } = policy ?? {};
+  const byHost = droppedEntryFinding(violation, dropped, rules);
+  if (byHost) return byHost;
+
   const { blocked, directive, url = '', enforced } = violation;
   const remedy = remedyFor(violation);
   const what = `${describeViolation(violation)} ${enforced ? 'was' : 'would be'} blocked by the CSP directive ${directive}`;

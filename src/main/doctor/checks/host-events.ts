@@ -1,7 +1,8 @@
 // What the host refused a View, or saw it do.
+import type { Code } from '../../../shared/finding-codes';
 import { finding, type Finding, type StageName } from '../../../shared/findings';
 import type { Fault } from '../../../shared/host/tabs';
-import { stringAt } from '../../../shared/json';
+import { at, stringAt } from '../../../shared/json';
 import type { Entry } from '../../../shared/log/entry';
 import { formatDuration } from '../../../shared/text';
 import { HANDSHAKE_SNIPPET } from './messages';
@@ -29,6 +30,8 @@ export function eventFindings({ method }: Entry, facts: unknown): Finding[] {
       return [
         finding('message/not-offered', message, 'Look at hostCapabilities first, and do without where it is missing.'),
       ];
+    case 'portability':
+      return [finding(at(facts, 'code') as Code, stringAt(facts, 'message') ?? '', stringAt(facts, 'fix') ?? '')];
     case 'undeliverable':
       return [finding('message/undeliverable', message, 'Send less deeply nested data.')];
     case 'view-tools':

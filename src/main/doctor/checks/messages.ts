@@ -5,14 +5,15 @@ import {
   LoggingMessageNotificationSchema,
   ReadResourceRequestSchema,
 } from '@modelcontextprotocol/core';
-import * as apps from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { z } from 'zod';
 import { finding, type Finding } from '../../../shared/findings';
 import { at, isObject, stringAt, tryParse } from '../../../shared/json';
 import type { Entry } from '../../../shared/log/entry';
+import type { Rules } from '../../../shared/profiles/profile';
 import { schemaProblems } from '../../servers/validation';
 import { show } from './shape';
 import { nearest } from './spelling';
+import * as apps from '@modelcontextprotocol/ext-apps/app-bridge';
 
 const INITIALIZE = 'ui/initialize';
 const INITIALIZED = 'ui/notifications/initialized';
@@ -176,4 +177,29 @@ function paramsFinding(method: string, value: unknown): Finding | undefined {
     'Send appInfo, appCapabilities and protocolVersion.',
     more,
   );
+}
+
+/** A message that `window.openai` has no counterpart for in MCP Apps. */
+export function openAiFindings({ method, summary }: Entry, { host, openAiLacks }: Rules): Finding[] {
+  if (method !== 'openai/absentMember') return [];
+  const why = openAiLacks.includes(summary) ? `${host} does not have` : 'cannot be emulated';
+  return [
+    finding(
+      'openai/absent-member',
+      `The widget looked for window.openai.${summary}, which ${why}.`,
+      'Check that it is there before calling it.',
+    ),
+  ];
+}
+
+export function cloneFindings({ method, size }: Entry, value: unknown): Finding[] {
+  if (size >= 2 ** 16 || !JSON.stringify(value)?.includes('{"$notJson":')) return [];
+  const message = `${method || 'A message'} holds a value that JSON cannot, which hosts drop or refuse. The log marks it as $notJson.`;
+  return [
+    finding(
+      'message/not-json',
+      message,
+      'Send only plain objects, arrays, strings, finite numbers, booleans and null.',
+    ),
+  ];
 }

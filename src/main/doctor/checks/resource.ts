@@ -1,9 +1,14 @@
 import { finding, type Finding } from '../../../shared/findings';
 import { DISPLAY_MODES } from '../../../shared/host/context';
 import { DOMAIN_FIELDS, judgeEntry, PERMISSIONS } from '../../../shared/host/csp';
+import { isOpenAiMimeType } from '../../../shared/host/dialects';
 import { isViewMimeType, VIEW_MIME_TYPE } from '../../../shared/host/ui-meta';
 import { arrayAt, at, isObject, objectAt, sameJson, stringAt } from '../../../shared/json';
+import { cite, type Rules } from '../../../shared/profiles/profile';
+import type { Target } from '../../../shared/servers';
 import type { Template, TemplateError } from '../../host/template';
+import { mcpUiMigration } from './migration';
+import { domainFinding } from './portability';
 import { LIST, listOf, misplaced, type Shape, shapeFindings, show, STRING } from './shape';
 
 const EMPTY_OBJECT: Shape = { expected: 'an empty object, {}', accepts: isObject };
@@ -35,8 +40,29 @@ const STRAYS = {
   prefersBorder: 'prefersBorder',
 };
 
-export function templateFailure({ kind, uri, message, mimeType }: TemplateError): Finding[] {
+export function templateFailure(
+  { kind, message, facts: { uri, mimeType } }: TemplateError,
+  target: Target,
+  rules: Rules,
+): Finding[] {
+  const migrate = 'Serve the View as a ui:// resource, and link it with _meta.ui.resourceUri.';
   switch (kind) {
+    case 'dialect':
+      return [finding('portability/dialect', message, migrate)];
+    case 'remote-dom':
+      return [finding('mcp-ui/remote-dom', message, `Write it as an HTML page. ${migrate}`)];
+    case 'declined':
+      return [finding('mcp-ui/not-loaded', message, 'Reload the View in the window, and agree.')];
+    case 'size':
+      return [
+        finding(
+          'portability/html-size',
+          `${message} ${cite(rules, 'maxHtmlBytes')}`,
+          'Move large assets to a declared origin.',
+        ),
+      ];
+    case 'domain':
+      return [domainFinding(message, target, rules)];
     case 'link':
       // The tool's own findings say what is wrong with it.
       return [];
@@ -67,8 +93,9 @@ export function templateFailure({ kind, uri, message, mimeType }: TemplateError)
   }
 }
 
-export function listEntryFindings(entry: unknown): Finding[] {
+export function listEntryFindings(entry: unknown, readsOpenAi = false): Finding[] {
   const [uri, mimeType] = [stringAt(entry, 'uri'), stringAt(entry, 'mimeType')];
+  if (readsOpenAi && isOpenAiMimeType(mimeType)) return [];
   if (!uri?.startsWith('ui://') || isViewMimeType(mimeType) || !(mimeType ?? 'html').includes('html')) return [];
   return [
     finding(
@@ -81,7 +108,8 @@ export function listEntryFindings(entry: unknown): Finding[] {
 
 /** What is wrong with a View's resource, before it runs. */
 export function resourceFindings(template: Template): Finding[] {
-  const { ui, uri, html, problems } = template;
+  const { ui, uri, html, problems, dialect } = template;
+  if (dialect === 'mcp-ui') return [mcpUiMigration(template)];
   const found = [
     ...shapeFindings(ui, { fields: RESOURCE_UI }, '_meta.ui', 'the resource', HOMES),
     ...placementFindings(template),
@@ -100,7 +128,8 @@ export function resourceFindings(template: Template): Finding[] {
     .toString('utf8', 0, 4000)
     .replace(/<!--.*?(-->|$)/gs, '')
     .trim();
-  if (!/^<!doctype html/i.test(start) && (start !== '' || html.length < 4000)) {
+  // A widget is usually a fragment.
+  if (dialect !== 'openai' && !/^<!doctype html/i.test(start) && (start !== '' || html.length < 4000)) {
     found.push(
       finding(
         'html/not-a-document',
@@ -151,7 +180,7 @@ function placementFindings({ ui, source, itemMeta, listMeta, resultMeta }: Templ
     );
   }
   const listed = objectAt(listMeta, 'ui') ?? {};
-  const hidden = Object.keys(listed).flatMap((key) => {
+  const hidden = Object.keys(source === 'none' ? {} : listed).flatMap((key) => {
     if (key === 'csp' && at(ui, key) !== undefined) {
       return DOMAIN_FIELDS.filter((field) =>
         arrayAt(listed, key, field).some((entry) => !arrayAt(ui, key, field).includes(entry)),

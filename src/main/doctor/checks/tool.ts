@@ -15,8 +15,8 @@ const HOMES = Object.fromEntries([
 ]) as Record<string, string>;
 
 /** What is wrong with a tool's `_meta`. */
-export function toolFindings(tool: unknown): Finding[] {
-  const link = viewLinkOf(tool);
+export function toolFindings(tool: unknown, readsOpenAi = false): Finding[] {
+  const link = viewLinkOf(tool, readsOpenAi);
   const found = shapeFindings(at(tool, '_meta', 'ui'), TOOL_UI, '_meta.ui', 'the tool', HOMES);
   for (const [key, home] of Object.entries({ csp: HOMES.csp ?? '', visibility: '_meta.ui.visibility' })) {
     const value = at(tool, '_meta', key);
@@ -38,7 +38,8 @@ function linkFinding(tool: unknown, { value, field, uri, isMisplaced }: ViewLink
     snippet: pretty({ _meta: { ui: { resourceUri: wanted }, [FLAT_LINK_KEY]: wanted } }),
   };
   const setIt = 'Set _meta.ui.resourceUri on the tool.';
-  if (field.includes(CHATGPT_LINK_KEY)) {
+  if (field.includes(CHATGPT_LINK_KEY) && uri) return undefined;
+  if (field.includes(CHATGPT_LINK_KEY) && isMisplaced) {
     return finding(
       'link/chatgpt-only',
       `The tool links its View only with ${field}, which only ChatGPT reads.`,

@@ -12,7 +12,7 @@ export interface Parsed {
 const JSON_START = /^\s*(\{|\/\/|\/\*|["“][^"”\n]*["”]\s*:|\[\s*\{)/;
 const TOML_LINE = /^\s*(\[[\w"'][^\]\n]*\]\s*(#.*)?$|[\w."-]+\s*=)/m;
 
-export function parseConfig(original: string): Parsed {
+function cleaned(original: string): string {
   // A Markdown fence is blanked, and not cut out, so that lines keep their numbers.
   const text = original
     .replace(/^\uFEFF/, '')
@@ -20,7 +20,18 @@ export function parseConfig(original: string): Parsed {
     .replace(/^\s*?```.*$/gm, (fence) => fence.replace(/./g, ' '));
   if (!text.trim()) throw new Error('It is empty.');
   if (text.includes('\0')) throw new Error('It is not UTF-8 text. Save it as UTF-8.');
-  if (JSON_START.test(text)) return parseJson(text);
+  return text;
+}
+
+/** JSON as people save it: with comments, trailing commas or a byte-order mark. */
+export function parseJsonFile(text: string): unknown {
+  return parseJson(cleaned(text), Number).value;
+}
+
+export function parseConfig(original: string): Parsed {
+  const text = cleaned(original);
+  // Numbers stay as they are written: they end up in arguments and variables.
+  if (JSON_START.test(text)) return parseJson(text, String);
   try {
     // With YAML's failsafe schema a value such as 1.10 or "no" stays the text that it is.
     const isToml = TOML_LINE.test(text) && !/^extensions:/m.test(text);
@@ -43,7 +54,7 @@ function mistake(line: number, column: number, reason: string): Error {
   return new Error(`Line ${line}, column ${column}: ${reason}.`);
 }
 
-function parseJson(text: string): Parsed {
+function parseJson(text: string, readNumber: (digits: string) => unknown): Parsed {
   // A fragment from a README is a property or two, without the braces around them.
   const isFragment = /^["“]/.test(text.replace(/^(\s|\/\/.*|\/\*[^]*?\*\/)*/, ''));
   const whole = isFragment ? `{${text}\n}` : text;
@@ -69,13 +80,12 @@ function parseJson(text: string): Parsed {
   }
   const valueOf = (node: Node | undefined): unknown => {
     if (node?.type === 'array') return node.children?.map(valueOf);
-    // Numbers stay as they are written: they end up in arguments and variables.
-    if (node?.type === 'number') return whole.slice(node.offset, node.offset + node.length);
+    if (node?.type === 'number') return readNumber(whole.slice(node.offset, node.offset + node.length));
     if (node?.type !== 'object') return node?.value;
     const pairs = new Map<string, unknown>();
     for (const { children: [key, value] = [], offset } of node.children ?? []) {
       const [name, child] = [String(key?.value), valueOf(value)];
-      if (pairs.has(name) && typeof child === 'object' && /"(command|url)"/.test(JSON.stringify(child))) {
+      if (pairs.has(name) && typeof child === 'object' && /"(command|url|value)"/.test(JSON.stringify(child))) {
         throw faultAt(offset, `"${name}" is there twice, and one would hide the other`);
       }
       pairs.set(name, child);

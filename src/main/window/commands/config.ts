@@ -1,4 +1,3 @@
-import { dialog } from 'electron';
 import type { Handlers } from '../../../shared/ipc';
 import { messageOf } from '../../../shared/text';
 import { Config } from '../../servers/config/config';
@@ -8,12 +7,7 @@ import type { Workbench } from '../workbench';
 export function configCommands(workbench: Workbench): Handlers<'config'> {
   return {
     'config.find': () => findConfigs(process.cwd()),
-    'config.choose': async () => {
-      const { filePaths } = await dialog.showOpenDialog(workbench.window, {
-        properties: ['openFile', 'showHiddenFiles'],
-      });
-      return filePaths[0] ?? null;
-    },
+    'config.choose': async () => (await workbench.desk.chooseFile()) ?? null,
     'config.preview': ({ source }) => new Config(source).preview(),
     'config.import': ({ source, names, answers }) => {
       const config = new Config(source);

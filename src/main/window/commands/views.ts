@@ -5,6 +5,7 @@ import { safeFileName } from '../../host/downloads';
 import type { ViewHost } from '../../host/view-host';
 import { clearPartition, partitionOf } from '../../sandbox/partitions';
 import { audit } from '../../unseen/audit';
+import { SharedRequests } from '../../unseen/shared-requests';
 import { STAGE_TIMEOUT_MS, type Workbench } from '../workbench';
 
 export function viewCommands({
@@ -44,6 +45,8 @@ export function viewCommands({
         connection: tab.connection,
         call: tab.call,
         settings: preferences.host,
+        rules: tab.rules,
+        shared: new SharedRequests(tab.connection),
         edit: tab.info.edit,
         allowed: [],
       };

@@ -1,0 +1,124 @@
+// What one host would make of a View, where that differs from the spec.
+import { type Finding, finding } from '../../../shared/findings';
+import type { DisplayMode } from '../../../shared/host/context';
+import { declaredEdit, entryCovers } from '../../../shared/host/csp';
+import { fieldOfDirective } from '../../../shared/host/csp-fix';
+import type { Dropped, Policy } from '../../../shared/host/policy';
+import { describeViolation, type Violation } from '../../../shared/host/signals';
+import { at, isObject, stringAt } from '../../../shared/json';
+import type { FactName } from '../../../shared/profiles/facts';
+import { cite, type Rules } from '../../../shared/profiles/profile';
+import { maskUrl } from '../../../shared/secrets';
+import type { Target } from '../../../shared/servers';
+import { type Departure, departureFinding, lackOf, lackOfMode } from '../../host/departures';
+import { expectedDomain, type Template } from '../../host/template';
+import { show } from './shape';
+
+const LOCAL_HOST =
+  /^(localhost|.*\.(localhost|local)|\[::1\]|0\.0\.0\.0|(127|10|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2,3})$/;
+
+const DROPS: Partial<Record<FactName, [what: string, fix: string]>> = {
+  dropsSchemes: ['a data: or blob: entry', 'Serve the content from an https origin that you declare.'],
+  dropsWildcards: ['an entry that allows every host', 'List each origin by itself.'],
+  dropsBareHosts: ['an entry with no scheme', 'Start it with https://.'],
+  dropsPlainText: ['a plain-text origin', 'Serve it over https or wss.'],
+};
+
+function dropOf({ field, entry, because }: Dropped): Omit<Departure, 'code'> {
+  const without =
+    field === 'frameDomains' ? 'Offer a link, through ui/open-link, where the frame does not load.' : 'Do without it.';
+  const [what, fix = without] = DROPS[because] ?? [];
+  const does = what
+    ? `drops "${entry}" from _meta.ui.csp.${field}, as ${what}`
+    : `ignores _meta.ui.csp.${field}, and with it "${entry}"`;
+  return { does, because, fix };
+}
+
+/** Before the View runs. */
+export function portabilityFindings({ ui, listMeta, source }: Template, { dropped }: Policy, rules: Rules): Finding[] {
+  const domain = stringAt(ui, 'domain');
+  const refused = declaredEdit(ui).permissions.filter((name) => !rules.permissions.includes(name));
+  const found = [
+    ...dropped.map((each): Departure => ({ code: 'portability/csp-entry', ...dropOf(each) })),
+    ...refused.map((name) =>
+      lackOf('permissions', `does not grant the ${name} permission`, 'Cope with a refusal, and offer another way.'),
+    ),
+    ...(source === 'none' && isObject(at(listMeta, 'ui'))
+      ? [
+          lackOf(
+            'readsListMeta',
+            'does not read _meta.ui on the list entry',
+            'Put it on the item that resources/read returns.',
+          ),
+        ]
+      : []),
+  ].map((departure) => departureFinding(rules, departure));
+
+  if (rules.domain.form !== 'origin' || domain === undefined || URL.parse(domain)?.origin === domain.replace(/\/$/, ''))
+    return found;
+  const fix =
+    'Give an https origin that is yours alone. Hosts want different forms, so set it by client, or leave it out.';
+  const does = `wants an origin in _meta.ui.domain, and ${show(domain)} is none`;
+  return [
+    ...found,
+    { ...departureFinding(rules, { code: 'portability/domain', does, because: 'domain', fix }), severity: 'warning' },
+  ];
+}
+
+/** Whatever becomes of the View. */
+export function serverFindings(tool: unknown, target: Target, rules: Rules): Finding[] {
+  const url = target.type === 'http' ? new URL(target.url) : undefined;
+  const kind = !url
+    ? 'a stdio server'
+    : LOCAL_HOST.test(url.hostname)
+      ? `a server on ${url.hostname}`
+      : url.protocol === 'http:' && 'a server without https';
+  const missing = rules.requiredAnnotations.filter((name) => at(tool, 'annotations', name) === undefined);
+  const departures: (Departure | false)[] = [
+    rules.remoteOnly &&
+      kind !== false && {
+        code: 'portability/unreachable',
+        does: `cannot reach ${kind}`,
+        because: 'remoteOnly',
+        fix: 'Serve it over Streamable HTTP at a public https URL, or through a tunnel.',
+      },
+    missing.length > 0 && {
+      code: 'portability/annotations',
+      does: `requires the annotations ${missing.join(', ')}`,
+      because: 'requiredAnnotations',
+      fix: 'Set each to true or false on the tool.',
+    },
+  ];
+  return departures.filter((each) => each !== false).map((departure) => departureFinding(rules, departure));
+}
+
+export function modeFindings(ownModes: DisplayMode[] | undefined, rules: Rules): Finding[] {
+  return (ownModes ?? [])
+    .filter((mode) => !rules.modes.includes(mode))
+    .map((mode) => departureFinding(rules, lackOfMode(mode)));
+}
+
+/** Set when a request would have been allowed, had the host not dropped its entry. */
+export function droppedEntryFinding(violation: Violation, dropped: Dropped[], rules: Rules): Finding | undefined {
+  const cause = dropped.find(
+    ({ field, entry }) => field === fieldOfDirective(violation.directive) && entryCovers(entry, violation.url ?? ''),
+  );
+  if (!cause) return undefined;
+  const { does, ...rest } = dropOf(cause);
+  return departureFinding(rules, {
+    ...rest,
+    code: 'portability/csp-blocked',
+    does: `blocks ${describeViolation(violation).replace(/^A /, 'a ')}: it ${does}`,
+  });
+}
+
+export function domainFinding(message: string, target: Target, rules: Rules): Finding {
+  const expected = expectedDomain(rules, target);
+  const fix =
+    expected && target.type === 'http'
+      ? `Leave it out, or set it to "${expected}". That value comes from the SHA-256 of ${maskUrl(target.url)}, and changes with any character of the URL.`
+      : "Leave it out. Its value comes from the server's URL, so a stdio server can have none.";
+  return finding('portability/domain', `${message} ${cite(rules, 'domain')}`, fix, {
+    snippet: expected && `"domain": "${expected}"`,
+  });
+}

@@ -1,0 +1,49 @@
+import { type JsonObject, objectAt, stringAt } from '../../../shared/json';
+import shim from '../../../shim/index?script';
+
+// The host's half of `window.openai`: the script, and the few calls that MCP Apps has no message for.
+
+const MAX_UPLOADED_CHARACTERS = 64 * 2 ** 20;
+
+export function openAiScript(start: unknown): string {
+  return `((start) => { ${shim}\n})(JSON.parse(${JSON.stringify(JSON.stringify(start))}))`;
+}
+
+export interface Modal {
+  /** The resource to show. Left out, it is the tool's own. */
+  template?: string;
+  params: JsonObject;
+}
+
+/** Answers the `openai/` methods for one tab and its modals. Uploads stay in memory, and go with it. */
+export class OpenAiExtras {
+  private readonly files = new Map<string, string>();
+  private uploaded = 0;
+
+  constructor(private readonly openModal: (modal: Modal) => void) {}
+
+  /** The result. Throws with the reason when there is none. */
+  answer(method: string, params: unknown): JsonObject {
+    switch (method) {
+      case 'openai/requestModal':
+        this.openModal({ template: stringAt(params, 'template'), params: objectAt(params, 'params') ?? {} });
+        return {};
+      case 'openai/uploadFile': {
+        const blob = stringAt(params, 'blob') ?? '';
+        if (this.uploaded + blob.length > MAX_UPLOADED_CHARACTERS)
+          throw new Error('This View has uploaded all that it may');
+        this.uploaded += blob.length;
+        const fileId = `file_${this.files.size + 1}`;
+        this.files.set(fileId, `data:${stringAt(params, 'mimeType') || 'application/octet-stream'};base64,${blob}`);
+        return { fileId };
+      }
+      case 'openai/getFileDownloadUrl': {
+        const downloadUrl = this.files.get(stringAt(params, 'fileId') ?? '');
+        if (!downloadUrl) throw new Error('No file with that id was uploaded');
+        return { downloadUrl };
+      }
+      default:
+        throw new Error(`Method not found: ${method}`);
+    }
+  }
+}

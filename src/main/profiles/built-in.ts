@@ -1,0 +1,188 @@
+import { scaleVariables, STYLE_VARIABLES } from '../../shared/host/styles';
+import { DEFAULT_PROFILE, type Profile, rulesOf } from '../../shared/profiles/profile';
+import { CLAUDE, CLAUDE_MOBILE } from './claude';
+import { documentedIn, guess, reportedIn } from './sources';
+
+const spec = documentedIn('the MCP Apps specification, 2026-01-26');
+const ownChoice = documentedIn("Viewfinder's own default");
+
+const SPEC: Profile = {
+  name: DEFAULT_PROFILE,
+  title: 'Spec',
+  facts: {
+    size: ownChoice({ width: 768, maxHeight: 720 }),
+    modes: spec(['inline', 'fullscreen', 'pip']),
+    cspFields: spec(['connectDomains', 'resourceDomains', 'frameDomains', 'baseUriDomains']),
+    sandbox: spec(['allow-scripts', 'allow-same-origin']),
+    mcpUi: ownChoice(true),
+    mayBeOpaque: reportedIn('github.com/nicobailon/pi-mcp-adapter/issues/480')(true),
+  },
+};
+
+const basicHost = documentedIn('examples/basic-host in modelcontextprotocol/ext-apps');
+
+const REFERENCE: Profile = {
+  name: 'reference',
+  title: 'Reference host',
+  facts: {
+    size: guess({ width: 768, maxHeight: 720 }),
+    sandbox: basicHost(['allow-scripts', 'allow-same-origin', 'allow-forms']),
+    alwaysBuildsCsp: basicHost(true),
+    cspSources: basicHost({
+      'default-src': ["'self'", "'unsafe-inline'"],
+      'script-src': ["'self'", "'unsafe-inline'", "'unsafe-eval'", 'blob:', 'data:'],
+      'style-src': ["'self'", "'unsafe-inline'", 'blob:', 'data:'],
+      'img-src': ["'self'", 'data:', 'blob:'],
+      'font-src': ["'self'", 'data:', 'blob:'],
+      'worker-src': ["'self'", 'blob:'],
+      'base-uri': ["'none'"],
+    }),
+  },
+};
+
+const openAiReference = documentedIn('developers.openai.com/plugins/reference');
+const openAiExtensions = documentedIn('docs/spec.md in openai/mcp-extensions');
+
+const CHATGPT: Profile = {
+  name: 'chatgpt',
+  title: 'ChatGPT',
+  facts: {
+    size: guess({ width: 768, maxHeight: 600 }),
+    chat: guess({ page: ['#ffffff', '#212121'], bubble: ['#f4f4f4', '#303030'] }),
+    styles: guess(STYLE_VARIABLES),
+    modes: documentedIn(
+      'developers.openai.com/plugins/reference, although openai/mcp-extensions says that there is no pip',
+    )(['inline', 'fullscreen', 'pip']),
+    openAiModes: openAiExtensions(true),
+    messageBlocks: openAiExtensions(['text', 'image', 'resource', 'resource_link']),
+    viewTools: openAiExtensions(false),
+    cspFields: openAiReference(['connectDomains', 'resourceDomains', 'frameDomains']),
+    dropsWildcards: reportedIn('github.com/modelcontextprotocol/ext-apps/issues/515')(true),
+    dropsPlainText: reportedIn('github.com/openai/codex/issues/30560, where they became https')(true),
+    permissions: reportedIn('github.com/openai/openai-apps-sdk-examples/issues/236')([
+      'camera',
+      'microphone',
+      'geolocation',
+    ]),
+    domain: openAiReference({ form: 'origin' }),
+    remoteOnly: reportedIn('a public MCP Apps guide of October 2026')(true),
+    requiredAnnotations: openAiReference(['readOnlyHint', 'destructiveHint', 'openWorldHint']),
+    openAi: openAiReference(true),
+    needsWidgetAccessible: openAiReference(true),
+  },
+};
+
+const vsCodeSource = (file: string): ReturnType<typeof documentedIn> => documentedIn(`${file} in microsoft/vscode`);
+const [toolCallUi, appModel] = [vsCodeSource('mcpToolCallUI.ts'), vsCodeSource('chatMcpAppModel.ts')];
+/** Only VS Code defines its own variables, so here each falls back on a colour of ours. */
+const asReference = ([name, value]: [string, string]): [string, string] => [
+  name,
+  name.startsWith('--color') ? `var(--vscode${name.slice('--color'.length)}, ${value})` : value,
+];
+
+const VS_CODE: Profile = {
+  name: 'vscode',
+  title: 'VS Code',
+  facts: {
+    size: guess({ width: 420, maxHeight: 600 }),
+    heights: vsCodeSource('chatMcpAppSubPart.ts')({ initial: 300, least: 100 }),
+    chat: guess({ page: ['#f8f8f8', '#181818'], bubble: ['#e4edf7', '#22303e'] }),
+    styles: documentedIn(
+      'mcpToolCallUI.ts in microsoft/vscode, for sizes and for colours being var() references. The colours and their names are our guess',
+    )({
+      ...Object.fromEntries(Object.entries(STYLE_VARIABLES).map(asReference)),
+      ...scaleVariables('--font-text-*-size', 'px', { xs: 10, sm: 11, md: 13, lg: 14 }),
+      ...scaleVariables('--font-heading-*-size', 'px', {
+        xs: 16,
+        sm: 18,
+        md: 20,
+        lg: 24,
+        xl: 32,
+        '2xl': 40,
+        '3xl': 48,
+      }),
+      ...scaleVariables('--font-heading-*-line-height', '', {
+        xs: 1.25,
+        sm: 1.25,
+        md: 1.25,
+        lg: 1.25,
+        xl: 1.25,
+        '2xl': 1.25,
+        '3xl': 1.25,
+      }),
+      ...scaleVariables('--border-radius-*', 'px', { xs: 2, sm: 3, md: 4, lg: 6, xl: 8 }),
+    }),
+    withheldContext: toolCallUi(['toolInfo', 'timeZone', 'safeAreaInsets']),
+    resendsContext: appModel(true),
+    modes: toolCallUi(['inline']),
+    lacks: appModel(['viewState']),
+    unadvertised: appModel(['message', 'sampling']),
+    refusedMethods: appModel(['resources/list', 'tools/list']),
+    earlyInput: appModel(true),
+    visibilityCode: appModel(-32000),
+    alwaysBuildsCsp: appModel(true),
+    sandbox: appModel(['allow-scripts', 'allow-same-origin', 'allow-forms']),
+    permissions: appModel(['clipboardWrite']),
+    checksMime: toolCallUi(false),
+    readsListMeta: toolCallUi(false),
+  },
+};
+
+const gooseRenderer = documentedIn('McpAppRenderer.tsx in aaif-goose/goose');
+const gooseProxy = documentedIn('mcp_app_proxy.rs in aaif-goose/goose');
+
+const GOOSE: Profile = {
+  name: 'goose',
+  title: 'Goose',
+  facts: {
+    size: guess({ width: 720 }),
+    heights: gooseRenderer({ initial: 200, least: 0 }),
+    pipSize: gooseRenderer({ width: 400, height: 300 }),
+    fullscreenBar: gooseRenderer(48),
+    chat: guess({ page: ['#ffffff', '#22252a'], bubble: ['#f4f6f7', '#3f434b'] }),
+    styles: guess(STYLE_VARIABLES),
+    border: gooseRenderer(true),
+    withheldContext: gooseRenderer(['toolInfo.id']),
+    modes: gooseRenderer(['inline', 'fullscreen', 'pip']),
+    messageBlocks: gooseRenderer(['text']),
+    dropsWildcards: gooseProxy(true),
+    cutsPaths: gooseProxy(true),
+    alwaysBuildsCsp: gooseProxy(true),
+    cspSources: gooseProxy({
+      'img-src': ["'self'", 'data:', 'blob:'],
+      'media-src': ["'self'", 'data:', 'blob:'],
+      'form-action': ["'none'"],
+    }),
+    permissions: gooseRenderer([]),
+    maxHtmlBytes: gooseProxy(16 * 2 ** 20),
+  },
+};
+
+const learn = documentedIn('learn.microsoft.com/microsoft-365/copilot/extensibility/plugin-mcp-apps');
+
+const COPILOT: Profile = {
+  name: 'copilot',
+  title: 'Copilot',
+  facts: {
+    size: guess({ width: 700, maxHeight: 600 }),
+    chat: guess({ page: ['#ffffff', '#1f1f1f'], bubble: ['#f5f5f5', '#333333'] }),
+    styles: guess(STYLE_VARIABLES),
+    ignoresBorder: learn(true),
+    withheldContext: learn(['toolInfo', 'availableDisplayModes']),
+    modes: learn(['inline', 'fullscreen']),
+    lacks: learn(['logging']),
+    unsent: learn([
+      'ui/notifications/tool-input-partial',
+      'ui/notifications/tool-cancelled',
+      'ui/notifications/host-context-changed',
+      'ui/resource-teardown',
+    ]),
+    cspFields: learn(['connectDomains', 'resourceDomains']),
+    permissions: learn([]),
+    openAi: learn(true),
+    openAiLacks: learn(['uploadFile', 'getFileDownloadUrl', 'requestModal']),
+  },
+};
+
+export const BUILT_IN_PROFILES: Profile[] = [SPEC, REFERENCE, CLAUDE, CLAUDE_MOBILE, CHATGPT, VS_CODE, GOOSE, COPILOT];
+export const SPEC_RULES = rulesOf(SPEC);

@@ -1,0 +1,64 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { defaultHostSettings } from '../../shared/host/settings';
+import { objectAt, sameJson } from '../../shared/json';
+import { type Profile, PROFILE_FORMAT, profileSchema, rulesOf, withProfile } from '../../shared/profiles/profile';
+import { formatBytes, messageOf } from '../../shared/text';
+import { contextProblems } from '../host/context-check';
+import { parseJsonFile } from '../servers/config/syntax';
+import { schemaProblems } from '../servers/validation';
+import { BUILT_IN_PROFILES } from './built-in';
+
+const MAX_PROFILE_BYTES = 2 ** 20;
+
+/** Throws with what is wrong, and where. */
+export function parseProfile(text: string): Profile {
+  if (text.length > MAX_PROFILE_BYTES) throw tooLarge();
+  const { format, ...stored } = objectAt(parseJsonFile(text)) ?? {};
+  if (typeof format !== 'number') throw new Error('It has no format number, so it is not a profile.');
+  if (format > PROFILE_FORMAT) throw new Error(`It has format ${format}, from a newer Viewfinder.`);
+  const problems = schemaProblems(profileSchema, stored);
+  if (problems.length > 0) throw new Error(`${problems.join('; ')}.`);
+
+  const profile = profileSchema.parse(stored);
+  const ofContext = contextProblems(withProfile(defaultHostSettings('light'), rulesOf(profile)).context);
+  if (ofContext.length > 0) throw new Error(`Views would reject its context: ${ofContext.join('; ')}.`);
+  return profile;
+}
+
+export function readProfile(path: string): Profile {
+  try {
+    if (statSync(path).size > MAX_PROFILE_BYTES) throw tooLarge();
+    return parseProfile(readFileSync(path, 'utf8'));
+  } catch (error) {
+    throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** A copy of a built-in profile, exported and then edited, must not pass for it. */
+export function apartFromBuiltIn(profile: Profile): Profile {
+  const twin = BUILT_IN_PROFILES.find(({ name }) => name === profile.name);
+  if (!twin) return profile;
+  return sameJson(profileSchema.parse(twin), profile)
+    ? twin
+    : {
+        ...profile,
+        name: `${profile.name}-edited`,
+        title: profile.title === twin.title ? `${twin.title} (edited)` : profile.title,
+      };
+}
+
+/** The profiles that one `--profile` stands for. Undefined where it is neither a built-in name nor a file. */
+export function profilesNamed(word: string, cwd: string): Profile[] | undefined {
+  const builtIn = BUILT_IN_PROFILES.filter(({ name }) => word === name || word === 'all');
+  if (builtIn.length > 0) return builtIn;
+  return existsSync(resolve(cwd, word)) ? [apartFromBuiltIn(readProfile(resolve(cwd, word)))] : undefined;
+}
+
+export function unknownProfile(word: string, known = BUILT_IN_PROFILES): string {
+  return `"${word}" is neither a profile nor a file. The profiles: ${known.map(({ name }) => name).join(', ')}`;
+}
+
+function tooLarge(): Error {
+  return new Error(`It is larger than ${formatBytes(MAX_PROFILE_BYTES)}, which is the limit for a profile.`);
+}

@@ -1,0 +1,136 @@
+// One call's View, looked at under one host.
+import type { Cell } from '../../shared/comparison';
+import { type Finding, finding, type Stage } from '../../shared/findings';
+import type { Theme } from '../../shared/host/context';
+import type { HostSettings } from '../../shared/host/settings';
+import { viewLinkOf } from '../../shared/host/ui-meta';
+import { objectAt } from '../../shared/json';
+import { backdropOf, cite, type Profile, rulesOf, withProfile } from '../../shared/profiles/profile';
+import { clip } from '../../shared/text';
+import { renderUnseen, type Scene } from './render';
+
+/** The wait for a picture or the text of a View that may have stopped responding. */
+const GLANCE_MS = 3000;
+
+/** What a View came to. */
+export interface Seen {
+  text: string;
+  png: Buffer | undefined;
+  stages: Stage[];
+  findings: Finding[];
+  /** The entry that gave it its result. */
+  deliveredAt: number | undefined;
+  /** The destructive tools that it was kept from calling. */
+  withheld: string[];
+}
+
+export type Base = Omit<Scene, 'rules'>;
+
+export function sceneUnder(base: Base, profile: Profile, theme: Theme): Scene {
+  const rules = rulesOf(profile);
+  return {
+    ...base,
+    rules,
+    settings: withProfile({ ...base.settings, context: { ...base.settings.context, theme } }, rules),
+  };
+}
+
+export function see(scene: Scene, wantsPicture: boolean): Promise<Seen> {
+  return renderUnseen(scene, async ({ examination, lens, isAlive, withheld }) => {
+    const glance = async <T>(look: () => Promise<T>): Promise<T | undefined> =>
+      isAlive
+        ? scene.wire.clock.within(
+            GLANCE_MS,
+            look().catch(() => undefined),
+          )
+        : undefined;
+    const text = (await glance(() => lens.facts()))?.text ?? '';
+    const png = wantsPicture ? (await glance(() => lens.capture()))?.toPNG() : undefined;
+    const { stages, findings, deliveredAt } = examination;
+    return { text, png, stages: structuredClone(stages), findings, deliveredAt, withheld };
+  });
+}
+
+/** Tries a View that works under the mishaps that its host has been reported to have. */
+export async function trialFindings(scene: Scene, usual: Seen): Promise<Finding[]> {
+  const { rules, call, settings } = scene;
+  if (
+    usual.stages.some(({ status }) => status !== 'passed') ||
+    usual.findings.some(({ severity }) => severity === 'error')
+  )
+    return [];
+  const { structuredContent, _meta } = objectAt(call.reply?.value, 'result') ?? {};
+  const data = [structuredContent, _meta];
+  const trial = async (isOn: boolean, change: Partial<HostSettings>): Promise<string | undefined> =>
+    isOn
+      ? setback(
+          usual,
+          await see({ ...scene, settings: { ...settings, ...change } }, false),
+          change.contentOnly ? data : [],
+        )
+      : undefined;
+  const [stripped, opaque] = await Promise.all([
+    trial(rules.mayStripResults && data.some(Boolean), { contentOnly: true }),
+    trial(rules.mayBeOpaque && viewLinkOf(call.tool) !== undefined, { opaqueOrigin: true }),
+  ]);
+
+  const found: Finding[] = [];
+  if (stripped) {
+    const message = `${rules.host} may deliver the result with content only, and without structuredContent and _meta. The View then fails: ${stripped} ${cite(rules, 'mayStripResults')}`;
+    found.push(
+      finding(
+        'portability/content-only',
+        message,
+        'Fall back on the text in content, or fetch the data with a tool call.',
+      ),
+    );
+  }
+  if (opaque) {
+    const message = `Some hosts give a View an opaque origin, where storage throws. The View then fails: ${opaque} ${cite(rules, 'mayBeOpaque')}`;
+    found.push(
+      finding(
+        'portability/opaque-origin',
+        message,
+        'Put each use of localStorage, cookies and IndexedDB in a try, and do without.',
+      ),
+    );
+  }
+  return found;
+}
+
+/** How a View did worse than usual, if it did. @param withheld the data that it did not get */
+function setback(usual: Seen, tried: Seen, withheld: unknown[]): string | undefined {
+  const isNew = ({ code }: Finding): boolean => !usual.findings.some((known) => known.code === code);
+  const fault = tried.findings.find(
+    (each) => each.severity === 'error' || (each.code === 'result/no-visible-change' && isNew(each)),
+  );
+  if (fault) return fault.message;
+  const shown = leavesOf(withheld).filter((leaf) => leaf.length > 1 && usual.text.includes(leaf));
+  return shown.length > 0 && !shown.some((leaf) => tried.text.includes(leaf))
+    ? `It shows ${JSON.stringify(clip(tried.text, 120))}, with none of the data.`
+    : undefined;
+}
+
+function leavesOf(value: unknown, depth = 4): string[] {
+  if (typeof value !== 'object') return value === undefined || typeof value === 'boolean' ? [] : [String(value)];
+  return depth > 0
+    ? Object.values(value ?? {})
+        .slice(0, 20)
+        .flatMap((child) => leavesOf(child, depth - 1))
+    : [];
+}
+
+export function emptyCell(profile: Profile, theme: Theme): Cell {
+  return {
+    profile: profile.name,
+    title: profile.title,
+    theme,
+    backdrop: backdropOf(rulesOf(profile), theme),
+    reasons: [],
+  };
+}
+
+/** A View that waits for someone's consent has neither passed nor failed. */
+export function awaitsConsent({ findings }: Seen): string | undefined {
+  return findings.find(({ code }) => code === 'mcp-ui/not-loaded')?.message;
+}

@@ -1,0 +1,107 @@
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { toggled } from '../../shared/collections';
+import { byHost, type Cell } from '../../shared/comparison';
+import type { TabInfo } from '../../shared/host/tabs';
+import { Badge, Button, Check } from '../controls/basics';
+import { Dialog } from '../controls/overlays';
+import { closeDialog } from '../dialog-state';
+import { act, useAnswer, useApp } from '../state';
+import './profiles.css';
+
+const TONES = { works: 'success', degraded: 'warning', broken: 'error', 'not checked': undefined } as const;
+
+/** The profiles that the user has left out. */
+const useLeftOut = create(persist<{ names: string[] }>(() => ({ names: [] }), { name: 'compare', version: 1 }));
+
+/** The active View's call in each chosen host, light and dark. */
+export function CompareDialog({ tab }: { tab: TabInfo }): ReactNode {
+  const all = useApp(({ profiles }) => profiles.all);
+  const comparison = useApp((state) => state.comparison);
+  const call = useApp(({ calls }) => calls.find(({ server, tool }) => server === tab.server && tool === tab.tool)?.id);
+  const leftOut = useLeftOut((state) => state.names);
+  const chosen = all.map(({ name }) => name).filter((name) => !leftOut.includes(name));
+  const start = (): void => act('compare.start', { tab: tab.id, profiles: chosen });
+
+  // The grid of this call is kept, so that the user can go back and forth between it and its cells.
+  const opened = useEffectEvent(() => comparison?.call === call || start());
+  useEffect(() => {
+    opened();
+    return () => act('compare.stop', {});
+  }, []);
+
+  const cells = comparison && comparison.call === call ? comparison.cells : [];
+  const hosts = byHost(cells).filter(({ cells: [first] }) => chosen.includes(first?.profile ?? ''));
+  return (
+    <Dialog
+      size="full"
+      title={`${tab.tool} in each host`}
+      closeLabel="Close"
+      onClose={closeDialog}
+      note={
+        comparison?.isDone
+          ? 'Each host is an emulation. The tool was called once. Click a picture to open it live.'
+          : `Rendering: ${cells.filter(({ fate }) => fate).length} of ${cells.length}`
+      }
+      actions={
+        <>
+          <Button disabled={!comparison?.isDone} onClick={() => act('compare.save', { tab: tab.id })}>
+            Save as HTML…
+          </Button>
+          <Button primary={hosts.length < chosen.length} disabled={chosen.length === 0} onClick={start}>
+            Compare again
+          </Button>
+        </>
+      }
+    >
+      <div className="row wrap host-choices" role="group" aria-label="Hosts to compare">
+        {all.map(({ name, title }) => (
+          <Check
+            key={name}
+            label={title}
+            checked={chosen.includes(name)}
+            onChange={(on) => useLeftOut.setState({ names: toggled(leftOut, name, !on) })}
+          />
+        ))}
+      </div>
+      <div className="hosts scroll">
+        {hosts.map(({ title, cells: own, reasons }) => (
+          <section key={own[0]?.profile} aria-label={title}>
+            <h3 className="clip">{title}</h3>
+            <div className="pair">
+              {own.map((cell) => (
+                <Shot key={cell.theme} cell={cell} comparison={comparison?.id ?? 0} index={cells.indexOf(cell)} />
+              ))}
+            </div>
+            {reasons.map(({ message, fix, severity }) => (
+              <details key={message} className={`reason ${severity}`}>
+                <summary>{message.replace(/ \((Documented|Reported|Our guess): .*$/s, '')}</summary>
+                <p className="prose">{fix}</p>
+                <p className="quiet">{/\(((Documented|Reported|Our guess): .*?)\)( \(|$)/s.exec(message)?.[1]}</p>
+              </details>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+function Shot({ cell, comparison, index }: { cell: Cell; comparison: number; index: number }): ReactNode {
+  const { profile, title, theme, backdrop, fate } = cell;
+  const picture = useAnswer('compare.picture', fate && { comparison, index }).value;
+  const open = (): void => {
+    closeDialog();
+    act('profile.use', { name: profile, theme });
+  };
+  return (
+    <button className="shot" aria-label={`${title}, ${theme}: ${fate ?? 'rendering'}. Open it live`} onClick={open}>
+      <span style={{ background: backdrop }}>{picture && <img src={picture} alt="" />}</span>
+      <span className="row">
+        <span className="quiet grow">{theme}</span>
+        <Badge tone={fate && TONES[fate]}>{fate ?? '…'}</Badge>
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,97 @@
+import { type ReactNode, useMemo } from 'react';
+import { z } from 'zod';
+import { isObject } from '../../shared/json';
+import { type FactName, FACTS } from '../../shared/profiles/facts';
+import { BASES, type Profile, profileSchema, profileText } from '../../shared/profiles/profile';
+import { clip, plural } from '../../shared/text';
+import { Badge, Button } from '../controls/basics';
+import { EditDialog } from '../controls/edit-dialog';
+import { Menu } from '../controls/overlays';
+import { closeDialog, openDialog } from '../dialog-state';
+import { act, ask, useApp } from '../state';
+const TONES = { documented: 'success', reported: 'warning', guess: undefined } as const;
+
+export function useProfile(): Profile {
+  return useApp(
+    ({ profiles: { all }, host }) => all.find(({ name }) => name === host.settings.profile) ?? (all[0] as Profile),
+  );
+}
+
+/** What the emulated host does, and how sure each fact is. */
+export function ProfilePanel(): ReactNode {
+  const profile = useProfile();
+  const isOwn = useApp(({ profiles }) => profiles.own.includes(profile.name));
+  const { name, title, facts } = profile;
+  const copyIt = (): void =>
+    openDialog({ type: 'profile', profile: { ...profile, name: `${name}-copy`, title: `${clip(title, 50)} (copy)` } });
+
+  return (
+    <div className="scroll" tabIndex={0}>
+      <div className="stack padded">
+        <div className="row">
+          <h3 className="grow clip">{title}</h3>
+          {isOwn ? (
+            <Button onClick={() => openDialog({ type: 'profile', profile, replaces: name })}>Edit</Button>
+          ) : (
+            <Button onClick={copyIt}>Copy and edit</Button>
+          )}
+          <Menu
+            label="More for this profile"
+            items={[
+              { label: 'Copy and edit…', run: copyIt },
+              { label: 'Export…', run: () => act('profile.export', {}) },
+              { label: 'Import a profile…', run: () => act('profile.import', {}) },
+              { label: 'Delete', disabled: !isOwn, run: () => act('profile.delete', { name }) },
+            ]}
+          />
+        </div>
+        <p className="quiet">
+          A profile is an emulation. Nothing in it was observed in the real host, and hosts change. What is not listed
+          here follows the spec.
+        </p>
+      </div>
+      {(Object.keys(FACTS) as FactName[]).map((key) => {
+        const fact = facts[key];
+        return (
+          fact && (
+            <div key={key} className="fact" role="group" aria-label={FACTS[key].label}>
+              <div className="row">
+                <strong className="grow">{FACTS[key].label}</strong>
+                <Badge tone={TONES[fact.basis]}>{BASES[fact.basis]}</Badge>
+              </div>
+              <p>{wordsFor(key, fact.value)}</p>
+              <p className="quiet hint">{fact.source}</p>
+            </div>
+          )
+        );
+      })}
+    </div>
+  );
+}
+
+function wordsFor(key: FactName | undefined, value: unknown): string {
+  if (key === 'styles') return `${plural(Object.keys(value as object).length, 'variable')}, listed under Context`;
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (Array.isArray(value)) return value.join(key ? ', ' : ' ') || 'none';
+  if (!isObject(value)) return value?.toLocaleString() ?? 'none';
+  return Object.entries(value)
+    .map(([name, part]) => `${name} ${wordsFor(undefined, part)}`)
+    .join(key ? '; ' : ', ');
+}
+
+export function ProfileDialog({ profile, replaces }: { profile: Profile; replaces?: string }): ReactNode {
+  const schema = useMemo(() => ({ ...z.toJSONSchema(profileSchema, { io: 'input' }), additionalProperties: true }), []);
+  return (
+    <EditDialog
+      title={replaces ? `Edit ${profile.title}` : 'A new profile'}
+      label="Profile"
+      text={profileText(profile)}
+      schema={schema}
+      confirm="Save and use"
+      onConfirm={(text) => ask('profile.save', { text, replaces })}
+      onClose={closeDialog}
+    >
+      <p className="quiet">Ctrl+Space lists the facts. Remove one to have it follow the spec.</p>
+    </EditDialog>
+  );
+}

@@ -1,0 +1,59 @@
+// How one call fares in several hosts.
+import type { Finding } from './findings';
+import type { Theme } from './host/context';
+
+export const THEMES = ['light', 'dark'] as const;
+export type Fate = 'works' | 'degraded' | 'broken' | 'not checked';
+
+export interface Cell {
+  profile: string;
+  /** The host's name. */
+  title: string;
+  theme: Theme;
+  backdrop: string;
+  /** Absent while it is being rendered. */
+  fate?: Fate;
+  reasons: Pick<Finding, 'code' | 'severity' | 'message' | 'fix'>[];
+}
+
+export interface Comparison {
+  /** Tells one run from the next. */
+  id: number;
+  call: number;
+  cells: Cell[];
+  isDone?: boolean;
+}
+
+/** Warnings about what the user gets. The rest are about how the App is written, and are the same in every host. */
+const DEGRADING =
+  /^(portability\/(?!unreachable|opaque-origin)|mode\/|sandbox\/|size\/|network\/|call\/|message\/not-offered|csp\/wasm|result\/no-visible-change)/;
+
+export function judge(findings: Finding[], isChecked: boolean): Pick<Cell, 'fate' | 'reasons'> {
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const warnings = findings.filter(({ severity }) => severity === 'warning');
+  const isDegraded = warnings.some(({ code }) => DEGRADING.test(code));
+  const told = [
+    ...errors,
+    ...warnings.filter(({ code }) => DEGRADING.test(code) || code.startsWith('portability/')),
+    ...findings.filter(({ code }) => code === 'mcp-ui/not-loaded'),
+  ];
+  return {
+    fate: errors.length > 0 ? 'broken' : !isChecked ? 'not checked' : isDegraded ? 'degraded' : 'works',
+    reasons: told.map(({ code, severity, message, fix }) => ({ code, severity, message, fix })),
+  };
+}
+
+/** A host's cells, with each of their reasons once. One that holds in only one theme says so. */
+export function byHost<C extends Cell>(cells: C[]): { title: string; cells: C[]; reasons: Cell['reasons'] }[] {
+  return [...Map.groupBy(cells, ({ profile }) => profile).values()].map((own) => {
+    const all = own.flatMap(({ reasons, theme }) => reasons.map((reason) => ({ reason, theme })));
+    const reasons = [...Map.groupBy(all, ({ reason }) => reason.message).values()].flatMap(([first, second]) => {
+      // Some findings come from a trial that is made in the light theme alone.
+      const isOfTheme = !second && own.every(({ fate }) => fate) && !first?.reason.code.startsWith('portability/');
+      return first
+        ? { ...first.reason, message: `${isOfTheme ? `In the ${first.theme} theme: ` : ''}${first.reason.message}` }
+        : [];
+    });
+    return { title: own[0]?.title ?? '', cells: own, reasons };
+  });
+}

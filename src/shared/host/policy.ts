@@ -1,0 +1,72 @@
+// The policy that a View runs under: what it declares or the user edits, as one host treats it.
+import { at, isObject } from '../json';
+import type { FactName } from '../profiles/facts';
+import type { Rules } from '../profiles/profile';
+import {
+  BASE_SANDBOX_FLAGS,
+  buildHeader,
+  declaredEdit,
+  DOMAIN_FIELDS,
+  type DomainField,
+  type Domains,
+  type Permission,
+  type PolicyEdit,
+  type SandboxFlag,
+  validDomains,
+} from './csp';
+
+/** A valid entry that the host does not take. */
+export interface Dropped {
+  field: DomainField;
+  entry: string;
+  because: FactName;
+}
+
+export interface Policy {
+  mode: PolicyEdit['mode'];
+  /** Enforced. Empty in permissive mode. */
+  header: string;
+  /** Reported on, and not enforced. */
+  reportOnlyHeader?: string;
+  domains: Domains;
+  dropped: Dropped[];
+  permissions: Permission[];
+  sandbox: SandboxFlag[];
+}
+
+const DROPS = [
+  ['dropsSchemes', /^(data|blob):$/i],
+  ['dropsWildcards', /^((https?|wss?):|(\w+:\/\/)?\*(:.*)?)$/i],
+  ['dropsBareHosts', /^(?![a-z]+:(\/\/|$))/i],
+  ['dropsPlainText', /^(http|ws):/i],
+] as const;
+
+export function policyFor(ui: unknown, rules: Rules, edit?: PolicyEdit): Policy {
+  const mode = edit?.mode ?? 'declared';
+  const isEdited = edit !== undefined && mode === 'edited';
+  const source = isEdited ? edit : declaredEdit(ui);
+  const valid = validDomains(source.domains);
+
+  const dropped: Dropped[] = [];
+  const lists = DOMAIN_FIELDS.map((field) => {
+    const taken = (valid[field] ?? []).flatMap((entry) => {
+      const because = rules.cspFields.includes(field)
+        ? DROPS.find(([rule, pattern]) => rules[rule] && pattern.test(entry))?.[0]
+        : 'cspFields';
+      if (because) dropped.push({ field, entry, because });
+      return because ? [] : rules.cutsPaths ? entry.replace(/(?<![:/])\/.*/, '') : entry;
+    });
+    return [field, taken];
+  });
+  const domains = validDomains(Object.fromEntries(lists) as Domains);
+
+  const isBuilt = rules.alwaysBuildsCsp || isObject(at(ui, 'csp')) || Object.keys(valid).length > 0;
+  const header =
+    source.header?.replace(/\s+/g, ' ').trim() ?? buildHeader(isBuilt ? domains : undefined, rules.cspSources);
+  const permissions = source.permissions.filter((name) => rules.permissions.includes(name));
+  // The editor starts from the spec's flags, so a host's further ones come on top of it.
+  const further = rules.sandbox.filter((flag) => !BASE_SANDBOX_FLAGS.some((base) => base === flag));
+  const sandbox = isEdited ? [...new Set([...edit.sandbox, ...further])] : rules.sandbox;
+  const policy = { mode, header, domains, dropped, permissions, sandbox };
+  return mode === 'permissive' ? { ...policy, header: '', reportOnlyHeader: header } : policy;
+}

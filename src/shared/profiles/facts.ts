@@ -1,0 +1,115 @@
+// Everything that a profile can say about a host. What it leaves out is as in `usual`, which follows the spec.
+import { z } from 'zod';
+import { DEVICES, DISPLAY_MODES } from '../host/context';
+import { BASE_SANDBOX_FLAGS, DOMAIN_FIELDS, PERMISSIONS, SANDBOX_FLAGS } from '../host/csp';
+import { CAPABILITIES } from '../host/settings';
+import { STYLE_VARIABLES } from '../host/styles';
+
+function fact<T>(
+  label: string,
+  schema: z.ZodType<T>,
+  usual: NoInfer<T>,
+): { label: string; schema: z.ZodType<T>; usual: T } {
+  return { label, schema, usual };
+}
+
+const pixels = z.number().min(0).max(16_000);
+const limit = z.int().min(0).nullable();
+const flag = z.boolean();
+const words = z.array(z.string());
+const modes = z.array(z.enum(DISPLAY_MODES));
+const capabilities = z.array(z.enum(CAPABILITIES));
+const colour = z.string().regex(/^#[\da-f]{6}$/i, 'expected a colour such as #1a2b3c');
+const lightAndDark = z.tuple([colour, colour]);
+const { containerDimensions, ...desktop } = DEVICES.Desktop;
+
+export const BLOCK_TYPES = ['text', 'image', 'audio', 'resource', 'resource_link'] as const;
+
+export const FACTS = {
+  device: fact('Device', z.record(z.string(), z.unknown()), desktop),
+  size: fact(
+    'Inline size',
+    z.partialRecord(z.enum(['width', 'maxWidth', 'height', 'maxHeight']), pixels),
+    containerDimensions,
+  ),
+  heights: fact('Height at first, and at least', z.strictObject({ initial: pixels, least: pixels }), {
+    initial: 300,
+    least: 0,
+  }),
+  pipSize: fact('Picture-in-picture size', z.strictObject({ width: pixels, height: pixels }), {
+    width: 360,
+    height: 240,
+  }),
+  fullscreenBar: fact('Height of the fullscreen header', pixels.min(36), 36),
+  chat: fact(
+    'Chat colours, light and dark',
+    z.strictObject({ page: lightAndDark, bubble: lightAndDark }).nullable(),
+    null,
+  ),
+  styles: fact('Style variables', z.record(z.string(), z.string()), STYLE_VARIABLES),
+  border: fact('Border when the View has no preference', flag.nullable(), null),
+  ignoresBorder: fact('Ignores prefersBorder', flag, false),
+  withheldContext: fact('Left out of the context', words, []),
+  resendsContext: fact('Sends the whole context with each change', flag, false),
+
+  modes: fact('Display modes', modes.min(1), [...DISPLAY_MODES]),
+  gestureModes: fact('Modes that need a click or key press first', modes, []),
+  openAiModes: fact('Takes the first mode from _meta["openai/ui"]', flag, false),
+
+  lacks: fact('Capabilities that it lacks', capabilities, []),
+  unadvertised: fact('Capabilities that work, and are not listed', capabilities, []),
+  refusedMethods: fact('Methods that get -32601', words, []),
+  unsent: fact('Messages that it never sends', words, []),
+  earlyInput: fact('Sends tool-input before initialized', flag, false),
+  visibilityCode: fact('Error code for a tool that a View may not call', z.int(), -32602),
+  messageBlocks: fact('Blocks taken in ui/message', z.array(z.enum(BLOCK_TYPES)), [...BLOCK_TYPES]),
+  messageLimits: fact(
+    'Most characters, and line breaks or spaces in a row, in ui/message',
+    z.strictObject({ characters: z.int(), lineBreaks: z.int().min(1), spaces: z.int().min(1) }).nullable(),
+    null,
+  ),
+  linkedDownloads: fact('Downloads linked resources', flag, true),
+  blockedExtensions: fact('File types that it will not download', words, []),
+  viewTools: fact('Takes tools from a View', flag, true),
+
+  cspFields: fact('Lists of _meta.ui.csp that it reads', z.array(z.enum(DOMAIN_FIELDS)), [...DOMAIN_FIELDS]),
+  dropsSchemes: fact('Drops data: and blob: entries', flag, false),
+  dropsWildcards: fact('Drops * and https: entries', flag, false),
+  dropsBareHosts: fact('Drops entries with no scheme', flag, false),
+  dropsPlainText: fact('Drops http: and ws: entries', flag, false),
+  cutsPaths: fact('Cuts entries down to their origin', flag, false),
+  alwaysBuildsCsp: fact('Builds the full policy when none is declared', flag, false),
+  cspSources: fact(
+    'Sources of a directive, before the declared ones',
+    z.record(z.string().regex(/^[a-z-]+$/), z.array(z.string().regex(/^[^\s;,\P{ASCII}\p{Cc}]+$/u))),
+    {},
+  ),
+  sandbox: fact('Sandbox flags', z.array(z.enum(SANDBOX_FLAGS)), [...BASE_SANDBOX_FLAGS]),
+  permissions: fact('Permissions that it grants', z.array(z.enum(PERMISSIONS)), PERMISSIONS),
+  domain: fact(
+    'The form of _meta.ui.domain',
+    z.discriminatedUnion('form', [
+      z.strictObject({ form: z.enum(['any', 'origin']) }),
+      z.strictObject({ form: z.literal('url-hash'), digits: z.int().min(1).max(64), suffix: z.string() }),
+    ]),
+    { form: 'any' },
+  ),
+
+  checksMime: fact('Checks the MIME type, and picks the item by it', flag, true),
+  readsListMeta: fact("Falls back on the list entry's _meta.ui", flag, true),
+  maxHtmlBytes: fact('Most bytes of HTML', limit, null),
+  maxResultCharacters: fact('Most characters of a result', limit, null),
+  toolTimeoutMs: fact('Longest tool call, in ms', limit, null),
+  remoteOnly: fact('Reaches only remote https servers', flag, false),
+  requiredAnnotations: fact('Annotations that a tool must have', words, []),
+
+  openAi: fact('Runs window.openai widgets', flag, false),
+  openAiLacks: fact('Members of window.openai that it lacks', words, []),
+  needsWidgetAccessible: fact('A widget may call only tools with openai/widgetAccessible', flag, false),
+  mcpUi: fact('Renders MCP-UI resources', flag, false),
+  mayStripResults: fact('May deliver a result with content only', flag, false),
+  mayBeOpaque: fact('May give a View an opaque origin', flag, false),
+};
+
+export type FactName = keyof typeof FACTS;
+export type FactValues = { [N in FactName]: (typeof FACTS)[N]['usual'] };

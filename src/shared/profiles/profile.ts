@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import type { Theme } from '../host/context';
+import type { HostSettings } from '../host/settings';
+import { pretty } from '../json';
+import { type FactName, FACTS, type FactValues } from './facts';
+
+export const PROFILE_FORMAT = 1;
+export const DEFAULT_PROFILE = 'spec';
+export const BASES = { documented: 'documented', reported: 'reported', guess: 'our guess' } as const;
+
+export interface Fact<T> {
+  value: T;
+  basis: keyof typeof BASES;
+  source: string;
+}
+
+/** What is known of one host. It is data: nothing in the host asks for a profile by name. */
+export interface Profile {
+  name: string;
+  title: string;
+  facts: { [N in FactName]?: Fact<FactValues[N]> };
+}
+
+const factSchemas = Object.entries(FACTS).map(([name, { schema }]) => {
+  const basis = z.enum(['documented', 'reported', 'guess']).default('guess');
+  return [
+    name,
+    z
+      .strictObject({ value: schema as z.ZodType, basis, source: z.string().max(1000).default('No source is given') })
+      .optional(),
+  ];
+});
+
+export const profileSchema = z.strictObject({
+  name: z
+    .string()
+    .regex(/^(?!all$)[\p{L}\p{N}][\p{L}\p{N}._-]{0,59}$/u, 'expected letters, digits, dots and dashes, and not "all"'),
+  title: z.string().min(1).max(60),
+  facts: z.strictObject(Object.fromEntries(factSchemas)),
+}) as unknown as z.ZodType<Profile>;
+
+/** The value of every fact, for the host to act on. */
+export type Rules = FactValues & {
+  profile: Profile;
+  /** The host's name, for findings. */
+  host: string;
+};
+
+const resolved = new WeakMap<Profile, Rules>();
+
+export function rulesOf(profile: Profile): Rules {
+  const values = Object.entries(FACTS).map(([name, { usual }]) => [
+    name,
+    (profile.facts[name as FactName] ?? { value: usual }).value,
+  ]);
+  const rules = resolved.get(profile) ?? {
+    ...(Object.fromEntries(values) as FactValues),
+    profile,
+    host: profile.title,
+  };
+  resolved.set(profile, rules);
+  return rules;
+}
+
+/** How sure a fact is, as a sentence to follow a finding. */
+export function cite({ profile }: Rules, name: FactName): string {
+  const { basis, source } = profile.facts[name] ?? { basis: 'guess', source: 'as the spec has it' };
+  return `(${BASES[basis].replace(/^./, (first) => first.toUpperCase())}: ${source})`;
+}
+
+/** Settings with what a profile decides put in. The theme, locale and the rest stay. */
+export function withProfile(settings: HostSettings, { profile, device, modes, size, styles }: Rules): HostSettings {
+  const context = {
+    ...settings.context,
+    ...device,
+    availableDisplayModes: modes,
+    containerDimensions: size,
+    styles: { variables: styles },
+  };
+  return { ...settings, profile: profile.name, context };
+}
+
+/** A profile as a file. */
+export function profileText(profile: Profile): string {
+  return `${pretty({ format: PROFILE_FORMAT, ...profile })}\n`;
+}
+
+/** The colour behind a View, which shows through a transparent one. With no chat it is the relay page's own. */
+export function backdropOf({ chat }: Rules, theme: Theme): string {
+  return (chat?.page ?? ['#ffffff', '#1c1d21'])[theme === 'dark' ? 1 : 0];
+}

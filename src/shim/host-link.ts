@@ -1,0 +1,63 @@
+import { type JsonObject, objectAt, stringAt } from '../shared/json';
+
+const ID_PREFIX = 'openai-';
+
+/** JSON-RPC with the host. What a widget sends before the handshake waits for it. */
+export class HostLink {
+  private readonly parent = window.parent;
+  private readonly ready = Promise.withResolvers<void>();
+  private readonly waiting = new Map<unknown, PromiseWithResolvers<JsonObject>>();
+  private lastId = 0;
+
+  constructor(listeners: Record<string, (params: unknown) => void>) {
+    const receive = (event: MessageEvent): void => {
+      const { id, method, params, result, error } = objectAt(event.data) ?? {};
+      if (event.source !== this.parent) return;
+      if (method === 'ui/resource-teardown') return this.post({ id, result: {} });
+      if (typeof method === 'string') return Object.hasOwn(listeners, method) ? listeners[method]?.(params) : undefined;
+      const request = this.waiting.get(id);
+      if (!request) return;
+      // The widget did not ask for this, and may have a listener that would be puzzled by it.
+      event.stopImmediatePropagation();
+      this.waiting.delete(id);
+      if (error) request.reject(new Error(stringAt(error, 'message')));
+      else request.resolve(objectAt(result) ?? {});
+    };
+    addEventListener('message', receive, { capture: true });
+  }
+
+  /** @returns the host context */
+  async connect(): Promise<unknown> {
+    const appInfo = { name: 'window.openai', version: '1' };
+    const { hostContext } = await this.exchange('ui/initialize', {
+      protocolVersion: '2026-01-26',
+      appInfo,
+      appCapabilities: {},
+    });
+    this.post({ method: 'ui/notifications/initialized' });
+    this.ready.resolve();
+    return hostContext;
+  }
+
+  async request(method: string, params: unknown): Promise<JsonObject> {
+    await this.ready.promise;
+    return this.exchange(method, params);
+  }
+
+  notify(method: string, params: unknown): void {
+    void this.ready.promise.then(() => this.post({ method, params }));
+  }
+
+  private exchange(method: string, params: unknown): Promise<JsonObject> {
+    const id = `${ID_PREFIX}${++this.lastId}`;
+    const request = Promise.withResolvers<JsonObject>();
+    this.waiting.set(id, request);
+    this.post({ id, method, params });
+    return request.promise;
+  }
+
+  /** By way of JSON, as widgets pass proxies and functions that could not be cloned. */
+  private post(message: JsonObject): void {
+    this.parent.postMessage(JSON.parse(JSON.stringify({ jsonrpc: '2.0', ...message })), '*');
+  }
+}

@@ -1,0 +1,222 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { launchWithTools } from '../support/app.js';
+import { check } from '../support/check.js';
+import { scratchFolder, serveAssets } from '../support/system.js';
+import { appView, plainView, requestFrom, scriptedServer } from '../support/views.js';
+
+const byView = (report) => new Map(report.views.map((view) => [`${view.tool} ${view.profile}`, view]));
+const codesOf = ({ findings }) => findings.filter(({ severity }) => severity !== 'info').map(({ code }) => code);
+const under = (...names) => names.flatMap((name) => ['--profile', name]);
+const side = (app) => app.page.getByRole('region', { name: 'Side panel' });
+
+/** Each host, a fault that it alone has, and what `check` must say. Every one of these Apps passes under `spec`. */
+const DIFFERENCES = {
+  claude: () => ({
+    tool: { meta: { ui: { domain: 'https://example.com' } } },
+    cause: 'portability/domain',
+    says: /Claude refuses _meta.ui.domain/,
+  }),
+  'claude-mobile': () => ({
+    tool: { result: { content: [{ type: 'text', text: 'x'.repeat(150_000) }], structuredContent: { word: 'big' } } },
+    cause: 'portability/result',
+    says: /Claude mobile gives the View a pointer/,
+  }),
+  chatgpt: (origin) => ({
+    view: { head: `<script src="${origin}/a.js"></script>` },
+    tool: { meta: { ui: { csp: { resourceDomains: [origin] } } } },
+    cause: 'portability/csp-blocked',
+    says: /ChatGPT blocks .*plain-text origin.*Reported: github/,
+  }),
+  vscode: (origin) => ({
+    view: { head: `<script src="${origin}/a.js"></script>` },
+    tool: { listMeta: { ui: { csp: { resourceDomains: [origin] } } } },
+    cause: 'csp/undeclared-origin',
+    says: /VS Code does not read _meta.ui on the list entry/,
+  }),
+  goose: (origin) => ({
+    view: { onResult: `fetch('${origin}/data').then(() => show('fetched'), () => show('no data'))` },
+    tool: { meta: { ui: { csp: { connectDomains: ['*'] } } } },
+    cause: 'portability/csp-blocked',
+    says: /Goose blocks .*allows every host/,
+  }),
+  copilot: (origin) => ({
+    view: { body: `<iframe src="${origin}/a.html"></iframe>` },
+    tool: { meta: { ui: { csp: { frameDomains: [origin] } } } },
+    cause: 'portability/csp-blocked',
+    says: /Copilot blocks .*ignores _meta.ui.csp.frameDomains.*Documented: learn/,
+  }),
+};
+
+test.each(Object.keys(DIFFERENCES))(
+  'an App that passes under spec fails under %s, for its own reason',
+  async (profile) => {
+    const { view, tool, cause, says } = DIFFERENCES[profile]((await serveAssets()).origin);
+    const { code, report } = await check([
+      '--json',
+      '--timeout',
+      '5000',
+      ...under('spec', profile),
+      '--',
+      ...scriptedServer({
+        app: { html: plainView({ onResult: 'show(result.content[0].text.slice(0, 9))', ...view }), ...tool },
+      }),
+    ]);
+    expect([code, ...report.views.map((each) => `${each.profile} ${each.status}`)]).toEqual([
+      1,
+      'spec passed',
+      `${profile} failed`,
+    ]);
+    expect(report.views[1].findings[0].code).toBe(cause);
+    expect(report.views[1].findings.map(({ message }) => message).join('\n')).toMatch(says);
+  },
+);
+
+test('R12, R14, R22: looser and harsher hosts, a profile from a file, and one page with every cell', async () => {
+  const folder = scratchFolder();
+  const strict = { format: 1, name: 'mine', title: '<b>Mine', facts: { sandbox: { value: ['allow-scripts'] } } };
+  writeFileSync(join(folder, 'mine.json'), `\uFEFF// Ours\r\n${JSON.stringify(strict)}`);
+  const tools = {
+    evaluates: {
+      html: plainView({ onResult: 'show(new Function("return 42")())' }),
+      result: { content: [{ type: 'text', text: 'ok' }] },
+    },
+    fragile: {
+      html: plainView({
+        start: 'localStorage.length; connect()',
+        onResult: 'show(result.structuredContent?.word ?? "n/a")',
+      }),
+    },
+  };
+  const page = join(folder, 'out/hosts.html');
+  const { report } = await check([
+    '--json',
+    '--timeout',
+    '2500',
+    '--html',
+    page,
+    ...under('spec', 'reference', 'claude', join(folder, 'mine.json')),
+    '--',
+    ...scriptedServer(tools),
+  ]);
+  const views = byView(report);
+  expect(['spec', 'reference'].map((name) => views.get(`evaluates ${name}`).status)).toEqual(['failed', 'passed']);
+  expect(codesOf(views.get('fragile spec'))).toEqual(['portability/opaque-origin']);
+  expect(codesOf(views.get('fragile claude'))).toEqual(['portability/content-only']);
+  expect(views.get('fragile mine').failedStage).toBe('initialize');
+
+  const html = readFileSync(page, 'utf8');
+  expect(html.match(/src="data:image\/png/g)).toHaveLength(16);
+  expect(html).toMatch(/<h3>Claude<.*light: <b class="degraded">.*dark: <b class="degraded">/);
+  expect(html).not.toMatch(/<b>Mine|<script|(src|href)="(?!data:)/);
+}, 90_000);
+
+test('in the window a profile is enforced, shown with its sources, and can be copied, exported and imported', async () => {
+  const app = await launchWithTools({ app: { html: appView() } }, { argv: under('vscode') });
+  let view = await app.view('hello');
+  const { hostContext, hostCapabilities } = (await app.entry('method:ui/initialize kind:result')).value.result;
+  expect(hostContext).toMatchObject({ availableDisplayModes: ['inline'], containerDimensions: { width: 420 } });
+  expect([hostContext.toolInfo, hostContext.timeZone, hostCapabilities.message]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
+  const [input, initialized] = await Promise.all(
+    ['tool-input', 'initialized'].map((name) => app.entry(`method:ui/notifications/${name}`)),
+  );
+  expect(input.seq).toBeLessThan(initialized.seq);
+  expect((await requestFrom(view, 'tools/list')).error.code).toBe(-32601);
+  expect((await requestFrom(view, 'ui/request-display-mode', { mode: 'fullscreen' })).result.mode).toBe('inline');
+  expect((await app.state()).problems.map(({ message }) => message).join()).toMatch(/VS Code has no fullscreen mode/);
+
+  const reloadedUnder = async (label, count) => {
+    await app.page.getByLabel('Profile', { exact: true }).selectOption({ label });
+    await expect.poll(() => app.entries('method:ui/notifications/tool-result')).toHaveLength(count);
+    return app.view('hello');
+  };
+  view = await reloadedUnder('Claude', 2);
+  const say = async (text) =>
+    (await requestFrom(view, 'ui/message', { role: 'user', content: [{ type: 'text', text }] })).result.isError;
+  expect([await say('fine'), await say('x'.repeat(8001))]).toEqual([undefined, true]);
+  const resource = { uri: 'file:///run.BAT', text: 'echo' };
+  expect(
+    (await requestFrom(view, 'ui/download-file', { contents: [{ type: 'resource', resource }] })).result.isError,
+  ).toBe(true);
+  expect(await view.evaluate(() => window.app.getHostContext().styles.variables['--color-text-primary'])).toBe(
+    'light-dark(#141413, #faf9f5)',
+  );
+  expect(await app.entries('method:tools/call kind:request')).toHaveLength(1);
+
+  await app.button('Emulation').click();
+  await expect
+    .poll(() => side(app).innerText())
+    .toMatch(
+      /is an emulation.*Inline size\s+our guess.*Display modes\s+documented.*data: and blob: entries\s+reported\s+yes\s+github/s,
+    );
+  await app.button('Copy and edit').click();
+  await app.type('Profile', '{"format": 1, "name": "slim", "title": "Slim", "facts": {"sizes": {"value": {}}}}');
+  await app.button('Save and use').click();
+  await app.page
+    .getByRole('alert')
+    .getByText(/Unrecognized key: "sizes"/)
+    .waitFor();
+  await app.type(
+    'Profile',
+    '{"format": 1, "name": "slim", "title": "Slim", "facts": {"size": {"value": {"width": 222}}}}',
+  );
+  await app.button('Save and use').click();
+  await expect.poll(async () => (await app.tab()).size.width).toBe(222);
+
+  const folder = scratchFolder();
+  await app.saveInto(folder);
+  await app.ask('profile.export');
+  await app.ask('profile.delete', { name: 'slim' });
+  await app.electron.evaluate(
+    ({ dialog }, path) => void (dialog.showOpenDialog = async () => ({ filePaths: [path] })),
+    join(folder, 'slim.profile.json'),
+  );
+  await app.ask('profile.import');
+  await expect.poll(() => side(app).innerText()).toMatch(/Slim.*width 222/s);
+});
+
+test('Compare and Audit call the tool once, share what the Views call, and a cell opens live', async () => {
+  const html = plainView({ onResult: 'request("tools/call", { name: "more" }).then(() => show("done"))' });
+  const app = await launchWithTools({
+    app: {
+      html,
+      result: { content: [{ type: 'text', text: 'ok' }] },
+      meta: { ui: { availableDisplayModes: ['inline', 'pip'], domain: 'https://example.com' } },
+    },
+    more: {},
+  });
+  await app.view('done');
+  const calls = async (name) => (await app.entries(`method:tools/call kind:request link:server ${name}`)).length;
+  await app.button('Compare').click();
+  await app.page.getByText('The tool was called once').waitFor({ timeout: 50_000 });
+  const fates = await app.page
+    .locator('.shot')
+    .evaluateAll((shots) => shots.map((shot) => shot.ariaLabel.replace(/\..*/, '')));
+  expect(fates.filter((fate) => fate.includes('dark')).map((fate) => fate.replace(', dark', ''))).toEqual([
+    'Spec: works',
+    'Reference host: works',
+    'Claude: broken',
+    'Claude mobile: broken',
+    'ChatGPT: works',
+    'VS Code: degraded',
+    'Goose: works',
+    'Copilot: degraded',
+  ]);
+  await expect.poll(() => app.page.locator('.shot img').count()).toBe(12);
+  expect(await app.page.getByRole('region', { name: 'ChatGPT' }).innerText()).toMatch(/cannot reach a stdio server/);
+  expect([await calls('app'), await calls('more')]).toEqual([1, 2]);
+
+  await app.page.getByRole('button', { name: /^Goose, dark/ }).click();
+  await expect
+    .poll(async () => (await app.state()).host.settings)
+    .toMatchObject({ profile: 'goose', context: { theme: 'dark' } });
+  await expect.poll(() => calls('more')).toBe(3);
+  await app.view('done');
+  await app.ask('tab.audit', { tab: (await app.tab()).id });
+  expect([await calls('app'), await calls('more')]).toEqual([1, 4]);
+}, 90_000);

@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { domainFinding } from '../../../src/main/doctor/checks/portability';
+import { expectedDomain } from '../../../src/main/host/template';
+import { BUILT_IN_PROFILES } from '../../../src/main/profiles/built-in';
+import { apartFromBuiltIn, parseProfile } from '../../../src/main/profiles/profile-file';
+import { ProfileShelf } from '../../../src/main/storage/profile-shelf';
+import { SharedRequests } from '../../../src/main/unseen/shared-requests';
+import { policyFor } from '../../../src/shared/host/policy';
+import { profileText, rulesOf } from '../../../src/shared/profiles/profile';
+import { http } from '../../support/engine.js';
+import { root, scratchFile } from '../../support/system.js';
+
+const rules = (name) => rulesOf(BUILT_IN_PROFILES.find((profile) => profile.name === name));
+
+test.each(BUILT_IN_PROFILES)('$name is valid data, with a source for each fact, and survives export', (profile) => {
+  expect(parseProfile(profileText(profile))).toEqual(profile);
+  expect(apartFromBuiltIn(parseProfile(profileText(profile)))).toBe(profile);
+  expect(Object.values(profile.facts).filter(({ source }) => !source)).toEqual([]);
+});
+
+test('R17, R18, R19, R21: each host keeps only the entries that it is known to', () => {
+  const connectDomains = ['https://a.example/x', 'http://b.example', 'c.example', 'blob:', '*', 'https:'];
+  const kept = (name) =>
+    policyFor({ csp: { connectDomains, frameDomains: ['https://f.example'] } }, rules(name)).domains;
+  expect(kept('spec').connectDomains).toEqual(connectDomains);
+  expect(kept('claude')).toEqual({ connectDomains: ['https://a.example/x', 'http://b.example'] });
+  expect(kept('chatgpt')).toEqual({
+    connectDomains: ['https://a.example/x', 'c.example', 'blob:'],
+    frameDomains: ['https://f.example'],
+  });
+  expect(kept('goose').connectDomains).toEqual(['https://a.example', 'http://b.example', 'c.example', 'blob:']);
+});
+
+test("R24: Claude's domain is computed from the exact URL", () => {
+  // The first 32 digits of: printf https://example.com/mcp | sha256sum
+  expect(expectedDomain(rules('claude'), http('https://example.com/mcp'))).toBe(
+    'c3d80a4ed901ee05b21755a88273b4a4.claudemcpcontent.com',
+  );
+  expect(expectedDomain(rules('claude'), http('https://example.com/mcp/'))).not.toMatch(/^c3d8/);
+  expect(domainFinding('Refused.', http('https://example.com/mcp'), rules('claude')).fix).toContain('c3d80a4e');
+});
+
+test.each([
+  ['{"name": "x"}', /no format number/],
+  ['{"format": 2}', /newer Viewfinder/],
+  ['{"format": 1,\n "name" "x"}', /Line 2, column 9/],
+  [
+    '{"format": 1, "name": "x", "title": "X", "facts": {"cspSources": {"value": {"img-src": ["a; script-src *"]}}}}',
+    /cspSources/,
+  ],
+  ['{"format": 1, "name": "x", "title": "X", "facts": {"styles": {"value": {"--mine": "red"}}}}', /--mine/],
+])('a wrong profile is refused with the reason: %s', (text, reason) =>
+  expect(() => parseProfile(text)).toThrow(reason),
+);
+
+test('the samples of format 1 open whole, and importing never replaces a profile', () => {
+  const sample = readFileSync(join(root, 'test/samples/profile-1.json'), 'utf8');
+  const { format, ...stored } = JSON.parse(sample);
+  expect([format, parseProfile(sample)]).toEqual([1, stored]);
+  const shelf = new ProfileShelf(
+    scratchFile('profiles.json', readFileSync(join(root, 'test/samples/profiles-1.json'))),
+    expect.unreachable,
+  );
+  expect(shelf.own).toEqual([stored]);
+  expect([parseProfile(sample), { ...stored, facts: {} }].map((profile) => shelf.adopt(profile))).toEqual([
+    'sample',
+    'sample-2',
+  ]);
+});
+
+test('a copy that makes the same request again gets a fresh reply, which the next copy shares', async () => {
+  let sent = 0;
+  const shared = new SharedRequests({ request: async () => ++sent });
+  const poll = async (request, progressToken) => [
+    await request('tools/call', { name: 'a', _meta: { progressToken } }),
+    await request('tools/call', { name: 'a' }),
+    await request('tools/call', { name: 'b' }),
+  ];
+  expect([await poll(shared.forOneView(), 1), await poll(shared.forOneView(), 2)]).toEqual([
+    [1, 2, 3],
+    [1, 2, 3],
+  ]);
+});

@@ -1,21 +1,22 @@
 // The log under load, in the real window. docs/performance.md has the method and the figures.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { launchApp } from '../test/support/app.js';
 import { node, scratchFolder } from '../test/support/system.js';
+import { loadServer, median, memoryOf } from './harness.js';
 
 const here = (name) => join(import.meta.dirname, name);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 const ms = (value) => `${Math.round(value)} ms`;
 const times = (a, b) => `${(a / b).toFixed(2)}x`;
 const thrice = async (measure) => [await measure(), await measure(), await measure()];
 
 async function openOnLoadServer() {
-  const app = await launchApp(['--', node, here('load-server.js')]);
+  const app = await launchApp(['--', node, loadServer]);
   await app.pick('flood');
-  await app.page.getByRole('textbox', { name: 'Arguments' }).waitFor();
+
   await app.page.waitForTimeout(1500);
   return app;
 }
@@ -39,17 +40,11 @@ function timeCall(app, tool, args, done) {
   );
 }
 
-async function memoryOf(app) {
-  const pids = await app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
-  const pss = (pid) => Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]);
-  return pids.reduce((sum, pid) => sum + pss(pid) / 1024, 0);
-}
-
 async function flood(count) {
   const bare = Number(execFileSync(node, [here('bare-client.js'), String(count)]));
   const app = await openOnLoadServer();
   const { time, stall } = await timeCall(app, 'flood', { count }, 'flood done');
-  const memory = await memoryOf(app);
+  const memory = memoryOf(await app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid)));
   const query = { run: null, filter: 'method:notifications/message', fold: false };
   expect(await app.ask('log.position', { pane: 'bench', query, seq: 2 ** 31 })).toBe(count);
   return { app, bare, time, stall, memory };

@@ -32,6 +32,7 @@ export function CompareDialog({ tab }: { tab: TabInfo }): ReactNode {
   }, []);
 
   const cells = comparison && comparison.call === call ? comparison.cells : [];
+  const left = cells.filter(({ fate }) => !fate).length;
   const hosts = byHost(cells).filter(({ cells: [first] }) => chosen.includes(first?.profile ?? ''));
   return (
     <Dialog
@@ -42,7 +43,9 @@ export function CompareDialog({ tab }: { tab: TabInfo }): ReactNode {
       note={
         comparison?.isDone
           ? 'Each host is an emulation. The tool was called once. Click a picture to open it live.'
-          : `Rendering: ${cells.filter(({ fate }) => fate).length} of ${cells.length}`
+          : left > 0
+            ? `Rendering: ${left} to go`
+            : 'Trying a result with content only, and an opaque origin…'
       }
       actions={
         <>
@@ -69,11 +72,9 @@ export function CompareDialog({ tab }: { tab: TabInfo }): ReactNode {
         {hosts.map(({ title, cells: own, reasons }) => (
           <section key={own[0]?.profile} aria-label={title}>
             <h3 className="clip">{title}</h3>
-            <div className="pair">
-              {own.map((cell) => (
-                <Shot key={cell.theme} cell={cell} comparison={comparison?.id ?? 0} index={cells.indexOf(cell)} />
-              ))}
-            </div>
+            {own.map((cell) => (
+              <Shot key={cell.theme} cell={cell} comparison={comparison?.id ?? 0} index={cells.indexOf(cell)} />
+            ))}
             {reasons.map(({ message, fix, severity }) => (
               <details key={message} className={`reason ${severity}`}>
                 <summary>{message.replace(/ \((Documented|Reported|Our guess): .*$/s, '')}</summary>

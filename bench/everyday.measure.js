@@ -1,0 +1,164 @@
+// Everyday work in the real window, timed as the official Inspector's is. docs/performance.md has the method.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { quoteWord } from '../src/shared/command-line';
+import { appEnv } from '../test/support/app.js';
+import { example, freePort, node, root, scratchFolder } from '../test/support/system.js';
+import { familyOf, loadServer, median, memoryOf } from './harness.js';
+
+const RUNS = Number(process.env.RUNS ?? 3);
+
+/** Runs in the window. A wait ends just after the frame that shows its outcome. */
+function installProbe() {
+  const until = (test) =>
+    new Promise((resolve) => {
+      const poll = () => (test() ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(poll));
+      requestAnimationFrame(poll);
+    });
+  const find = (selector, text) =>
+    [...document.querySelectorAll(selector)].find((each) => each.textContent.includes(text));
+  const click = async (selector, text) => {
+    await until(() => find(selector, text));
+    const at = Date.now();
+    find(selector, text).click();
+    return at;
+  };
+  window.probe = { until, find, click };
+}
+
+/** Starts the `viewfinder` command in a fresh home, and attaches to its window. */
+async function launch(...argv) {
+  const port = await freePort();
+  const launchedAt = Date.now();
+  const env = appEnv({ VIEWFINDER_HOME: scratchFolder() });
+  const child = spawn(node, [join(root, 'bin/viewfinder.js'), `--remote-debugging-port=${port}`, '--', node, ...argv], {
+    env,
+  });
+  const quit = async () => child.exitCode ?? (child.kill(), once(child, 'exit'));
+  onTestFinished(quit);
+  const address = await new Promise((resolve) =>
+    child.stderr.on('data', (text) => /ws:\S+/.test(text) && resolve(/ws:\S+/.exec(text)[0])),
+  );
+  const browser = await chromium.connectOverCDP(address, { noDefaults: true });
+  const pages = () => browser.contexts().flatMap((context) => context.pages());
+  await expect.poll(() => pages().some((each) => each.url().endsWith('/index.html')), { interval: 20 }).toBe(true);
+  const page = pages().find((each) => each.url().endsWith('/index.html'));
+  await page.evaluate(installProbe);
+
+  /** Clicks Run, and gives the time from there until the tool's View says that it shows its result. */
+  async function runView() {
+    const last = await page.evaluate(
+      async () => JSON.parse(await window.viewfinder.invoke('app.state', '{}')).value.stage.tabs[0]?.view ?? '',
+    );
+    const clickedAt = await page.evaluate(() => window.probe.click('button', 'Run'));
+    // The View's own clock has the time, so looking late costs nothing and takes no CPU from it.
+    await sleep(1500);
+    await expect
+      .poll(() =>
+        page.evaluate(
+          async () => JSON.parse(await window.viewfinder.invoke('app.state', '{}')).value.stage.tabs[0]?.view,
+        ),
+      )
+      .not.toBe(last);
+    return {
+      clickedAt,
+      frame: pages()
+        .flatMap((each) => each.frames())
+        .find((each) => each.url().endsWith('mcp-view.invalid/')),
+    };
+  }
+  return { page, browser, launchedAt, pid: child.pid, quit, runView };
+}
+
+async function report(measure) {
+  const runs = [];
+  while (runs.length < RUNS) runs.push(await measure());
+  for (const name of Object.keys(runs[0]))
+    console.log(
+      `${name}: ${+median(runs.map((run) => run[name])).toFixed(1)}   (${runs.map((run) => +run[name].toFixed(1)).join(', ')})`,
+    );
+}
+
+/** Runs in each View. It notes when the frame that shows the server's time has been drawn. */
+function watchView() {
+  if (window === top) return;
+  const timer = setInterval(() => {
+    if (!/\d{4}-\d\d-\d\d/.test(document.getElementById('server-time')?.textContent)) return;
+    clearInterval(timer);
+    requestAnimationFrame(() => setTimeout(() => (window.shownAt = Date.now())));
+  }, 10);
+}
+
+test('launch', () =>
+  report(async () => {
+    const { page, browser, launchedAt, pid, quit, runView } = await launch(
+      example('server-basic-vanillajs'),
+      '--stdio',
+    );
+    const listedAt = await page.evaluate(() =>
+      window.probe.until(() => window.probe.find('[role=option]', 'get-time')),
+    );
+    await sleep(5000);
+    const idle = memoryOf(familyOf(pid));
+    await browser.contexts()[0].addInitScript(watchView);
+    await page.evaluate(() => window.probe.click('[role=option]', 'get-time'));
+    await sleep(500);
+    const views = [];
+    while (views.length < 4) {
+      const { clickedAt, frame } = await runView();
+      views.push((await (await frame.waitForFunction(() => window.shownAt)).jsonValue()) - clickedAt);
+    }
+    await quit();
+    return {
+      'launch to tool list, ms': listedAt - launchedAt,
+      'idle memory, MiB': idle,
+      'first View, ms': views[0],
+      'repeat View, ms': median(views.slice(1)),
+    };
+  }));
+
+test('load', () =>
+  report(async () => {
+    const { page, quit, runView } = await launch(loadServer);
+    const pick = async (tool, fields = {}) => {
+      await page.evaluate((name) => window.probe.click('[role=option]', name), tool);
+      for (const [name, value] of Object.entries(fields))
+        await page.getByLabel(name, { exact: true }).fill(String(value));
+      await sleep(1000);
+    };
+    const run = (done) =>
+      page.evaluate(async (text) => {
+        const clickedAt = await window.probe.click('button', 'Run');
+        return (await window.probe.until(() => window.probe.find('[aria-label=Result]', text))) - clickedAt;
+      }, done);
+
+    await pick('flood', { count: 1000, bytes: 200 });
+    const flood = await run('flood done');
+    await pick('big', { megabytes: 5 });
+    const big = await run('big done');
+    await pick('pingpong');
+    const out = (await runView()).frame.locator('#out[data-state=done]');
+    const trip = Number(await out.getAttribute('data-median'));
+    await quit();
+    return { '1,000 notifications, ms': flood, '5 MiB result, ms': big, 'round trip, median ms': trip };
+  }));
+
+test('a long list', () =>
+  report(async () => {
+    const { page, quit } = await launch(loadServer);
+    await page.evaluate(() => window.probe.until(() => window.probe.find('[role=option]', 'echo')));
+    await sleep(1000);
+    await page.getByLabel('Add a server').click();
+    await page.getByLabel('Command or URL').fill([node, loadServer, '--tools', '5000'].map(quoteWord).join(' '));
+    await sleep(300);
+    const ms = await page.evaluate(async () => {
+      const clickedAt = await window.probe.click('button[type=submit]', 'Connect');
+      return (await window.probe.until(() => window.probe.find('.catalog-heading', '5008'))) - clickedAt;
+    });
+    await quit();
+    return { 'connect to 5,008 tools, ms': ms };
+  }));

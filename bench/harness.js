@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const loadServer = join(import.meta.dirname, 'load-server.js');
@@ -6,11 +7,12 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 
 /** A process and all below it. */
 export function familyOf(pid) {
-  const tasks = readdirSync(`/proc/${pid}/task`);
-  const children = tasks.flatMap((task) =>
-    readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' ').filter(Boolean),
-  );
-  return [pid, ...children.flatMap(familyOf)];
+  const table = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number));
+  const below = (parent) => [parent, ...table.filter(([, ppid]) => ppid === parent).flatMap(([child]) => below(child))];
+  return below(pid).filter((each) => existsSync(`/proc/${each}`));
 }
 
 /** The proportional set size of some processes, in MiB. */

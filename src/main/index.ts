@@ -1,11 +1,12 @@
 import { existsSync, mkdtempSync } from 'node:fs';
+import { enableCompileCache, flushCompileCache } from 'node:module';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { app } from 'electron';
-import { parseArguments } from './cli/arguments';
-import { runCheck } from './cli/check';
-import { runWindow } from './window/run';
+
+enableCompileCache();
+const { parseArguments } = await import('./cli/arguments');
 
 // The launcher passes the arguments in the environment. Started any other way, they are among Chromium's.
 const { VIEWFINDER_ARGV, VIEWFINDER_HOME, VIEWFINDER_SCRATCH } = process.env;
@@ -39,5 +40,6 @@ if (process.platform === 'linux' && !existsSync(resolve(process.execPath, '../li
 }
 
 if (invocation.form === 'exit') app.exit(invocation.code);
-else if (invocation.form === 'check') void runCheck(invocation);
-else void runWindow(invocation);
+else if (invocation.form === 'check') void (await import('./cli/check')).runCheck(invocation);
+else void (await import('./window/run')).runWindow(invocation);
+flushCompileCache();

@@ -81,6 +81,7 @@ export const commands = {
 
   'stage.place': z.object({ area, shown: z.boolean() }),
   'stage.picture': none,
+  'stage.prepare': server.extend({ tool: z.string() }),
   'tab.activate': tab,
   'tab.close': tab,
   'tab.reload': tab,

@@ -1,7 +1,7 @@
 import { McpUiHostContextSchema } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { STYLE_VARIABLES } from '../../shared/host/styles';
 import { at, objectAt, stringAt } from '../../shared/json';
-import { schemaProblems } from '../servers/validation';
+import { schemaProblems } from '../../shared/schema-problems';
 
 /** What is wrong with a host context. A View built on the SDK rejects the whole of one that breaks the schema. */
 export function contextProblems(context: unknown): string[] {

@@ -59,8 +59,11 @@ export interface Sandbox extends EventEmitter<SandboxEvents> {
   readonly pane: Size;
   /** Resolves once the document is on its way. */
   load(document: ViewDocument): Promise<void>;
-  /** Resolves once every message of the old document has been handed over. */
-  unload(): Promise<void>;
+  /**
+   * Resolves once every message of the old document has been handed over.
+   * @param keepsProcess whether another document is about to follow
+   */
+  unload(keepsProcess: boolean): Promise<void>;
   post(text: string): void;
   layout(layout: FrameLayout): void;
   emulate(emulation: Emulation | undefined): void;

@@ -5,13 +5,13 @@ import { isViewMimeType, type ResourceUi, resourceUiOf, VIEW_MIME_TYPE, viewLink
 import { arrayAt, at, type JsonObject, objectAt, stringAt } from '../../shared/json';
 import type { Entry } from '../../shared/log/entry';
 import type { Rules } from '../../shared/profiles/profile';
+import { schemaProblems } from '../../shared/schema-problems';
 import type { Target } from '../../shared/servers';
 import { clip, formatBytes } from '../../shared/text';
 import type { Connection } from '../servers/connection';
 import type { Outcome } from '../servers/exchanges';
 import { bytesOf, sha256 } from '../servers/resources';
 import type { ToolCall } from '../servers/tool-call';
-import { schemaProblems } from '../servers/validation';
 import { describeError } from '../wire/frame';
 import { embeddedTemplate } from './dialects/embedded';
 

@@ -140,11 +140,11 @@ export class ViewFrame extends EventEmitter<{ change: [] }> {
     else this.sandbox.post(frame.text);
   }
 
-  async unload(): Promise<void> {
+  async unload(isReloading = false): Promise<void> {
     this.sizing?.stop();
     // A process that is stuck would be given the next document too.
     if (this.fault?.kind === 'hung') this.sandbox.kill();
-    await this.sandbox.unload();
+    await this.sandbox.unload(isReloading && !this.isDead);
   }
 
   show(appearance: Appearance): void {

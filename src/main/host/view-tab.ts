@@ -123,7 +123,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
 
   async close(): Promise<void> {
     this.generation++;
-    await this.clear('The View was closed');
+    await this.clear('The View was closed', false);
     this.frame.sandbox.dispose();
     this.emit('closed');
   }
@@ -214,7 +214,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
 
   private async restart(reason: string, prepare?: () => void): Promise<void> {
     const generation = ++this.generation;
-    await this.clear(reason);
+    await this.clear(reason, true);
     prepare?.();
     if (generation !== this.generation) return;
 
@@ -300,11 +300,11 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
   }
 
   /** Takes down the present document, after any earlier taking down has finished. */
-  private clear(reason: string): Promise<void> {
+  private clear(reason: string, isReloading: boolean): Promise<void> {
     return (this.cleared = this.cleared.then(async () => {
       if (!this.host) return;
       if (!this.frame.isDead) await this.host.tearDown(reason);
-      await this.frame.unload();
+      await this.frame.unload(isReloading);
       this.host.close();
       this.host = undefined;
       this.services.log.event(this.frame.source, 'closed', reason);

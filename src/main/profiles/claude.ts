@@ -1,5 +1,5 @@
-import { DEVICES } from '../../shared/host/context';
 import { colourVariables, scaleVariables, type Shades, STYLE_VARIABLES } from '../../shared/host/styles';
+import { FACTS } from '../../shared/profiles/facts';
 import type { Profile } from '../../shared/profiles/profile';
 import { documentedIn, guess, reportedIn } from './sources';
 
@@ -124,15 +124,13 @@ export const CLAUDE: Profile = {
   },
 };
 
-const { containerDimensions: phoneSize, ...phone } = DEVICES.Phone;
-
 export const CLAUDE_MOBILE: Profile = {
   name: 'claude-mobile',
   title: 'Claude mobile',
   facts: {
     ...CLAUDE.facts,
-    device: guess({ ...phone, safeAreaInsets: DEVICES.Desktop.safeAreaInsets }),
-    size: guess({ width: phoneSize.width - 32, maxHeight: 500 }),
+    device: guess({ ...FACTS.device.usual, platform: 'mobile', deviceCapabilities: { touch: true, hover: false } }),
+    size: guess({ width: 358, maxHeight: 500 }),
     border: design(true),
     permissions: page('design-guidelines, of Android')(['clipboardWrite']),
     mayStripResults: guess(false),

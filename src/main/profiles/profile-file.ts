@@ -1,12 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defaultHostSettings } from '../../shared/host/settings';
 import { objectAt, sameJson } from '../../shared/json';
-import { type Profile, PROFILE_FORMAT, profileSchema, rulesOf, withProfile } from '../../shared/profiles/profile';
+import { type Profile, PROFILE_FORMAT, profileSchema } from '../../shared/profiles/profile';
+import { schemaProblems } from '../../shared/schema-problems';
 import { formatBytes, messageOf } from '../../shared/text';
-import { contextProblems } from '../host/context-check';
 import { parseJsonFile } from '../servers/config/syntax';
-import { schemaProblems } from '../servers/validation';
 import { BUILT_IN_PROFILES } from './built-in';
 
 const MAX_PROFILE_BYTES = 2 ** 20;
@@ -20,10 +18,7 @@ export function parseProfile(text: string): Profile {
   const problems = schemaProblems(profileSchema, stored);
   if (problems.length > 0) throw new Error(`${problems.join('; ')}.`);
 
-  const profile = profileSchema.parse(stored);
-  const ofContext = contextProblems(withProfile(defaultHostSettings('light'), rulesOf(profile)).context);
-  if (ofContext.length > 0) throw new Error(`Views would reject its context: ${ofContext.join('; ')}.`);
-  return profile;
+  return profileSchema.parse(stored);
 }
 
 export function readProfile(path: string): Profile {

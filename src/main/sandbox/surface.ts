@@ -1,9 +1,16 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebContents, WebPreferences } from 'electron';
 import type { Size } from '../../shared/host/context';
-import { PERMISSION_FEATURES } from '../../shared/host/csp';
-import { type FrameLayout, RELAY_CHANNEL, type RelayCommand, type RelayEvent } from '../../shared/host/relay';
+import { type Permission, PERMISSION_FEATURES } from '../../shared/host/csp';
+import {
+  type FrameAttributes,
+  type FrameLayout,
+  RELAY_CHANNEL,
+  type RelayCommand,
+  type RelayEvent,
+} from '../../shared/host/relay';
 import type { Signal } from '../../shared/host/signals';
 import { sameJson } from '../../shared/json';
 import type { Emulation, Look, Sandbox, SandboxEvents, ViewDocument } from '../host/ports';
@@ -18,6 +25,8 @@ import { NetworkWatch } from './network-watch';
 import { Origins, RELAY_URL } from './origins';
 
 const HEARTBEAT = { everyMs: 1000, missedWhenHung: 3 };
+/** A document that takes longer than this to make way is removed with its frame. */
+const LEAVE_MS = 500;
 
 export function surfacePreferences(partition: string): WebPreferences {
   return {
@@ -30,6 +39,10 @@ export function surfacePreferences(partition: string): WebPreferences {
     backgroundThrottling: false,
     focusOnNavigation: false,
   };
+}
+
+function attributesOf({ sandbox, permissions }: { sandbox: string[]; permissions: Permission[] }): FrameAttributes {
+  return { sandbox: sandbox.join(' '), allow: permissions.map((name) => `${PERMISSION_FEATURES[name]} *`).join('; ') };
 }
 
 /** A relay page with a View in its iframe. The subclasses differ only in where the page is drawn. */
@@ -47,6 +60,11 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   /** `serving` lasts from our navigation until the frame asks for the document. */
   private phase: 'empty' | 'preparing' | 'serving' | 'running' = 'empty';
   private view: { session: string; ready: Promise<unknown> } | undefined;
+  /** The attributes of the frame, while it holds the empty page and is ready for a document. */
+  private spareFrame: string | undefined;
+  private hasCommitted = false;
+  private hasLoaded = false;
+  private scriptId: string | undefined;
   private emulation: Emulation | undefined;
   private missedBeats = 0;
   private readonly heartbeat = setInterval(() => this.beat(), HEARTBEAT.everyMs);
@@ -73,17 +91,27 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
         if (!this.document?.sandbox.includes('allow-downloads')) emit({ type: 'blocked', action: 'download', url });
       },
     );
-    watchConsole(this.cdp, watcher);
+    // As a frame navigates, its process reports the issues of its earlier documents over again.
+    watchConsole(this.cdp, { ...watcher, isView: (session) => watcher.isView(session) && this.hasCommitted });
+    this.cdp.on('Page.frameNavigated', (_params, session) => (this.hasCommitted ||= watcher.isView(session)));
     this.network = new NetworkWatch(this.cdp, watcher, this.origins.viewUrl);
     guard(contents, { origins: this.origins, document: () => this.document, emit });
 
     this.cdp.on<{ sessionId: string; targetInfo: { type: string } }>('Target.attachedToTarget', (target, parent) => {
       if (parent === PAGE_SESSION && target.targetInfo.type === 'iframe') this.adopt(target.sessionId);
     });
-    this.cdp.on('Inspector.targetCrashed', (_params, session) => watcher.isView(session) && this.crashed());
+    this.cdp.on('Inspector.targetCrashed', (_params, session) => {
+      if (watcher.isView(session)) this.crashed();
+      else if (session === this.view?.session) this.spareFrame = undefined;
+    });
     contents.on('did-start-navigation', ({ url, isSameDocument, frame }) => {
       const isViewFrame = frame?.parent === contents.mainFrame;
-      if (this.view && isViewFrame && !isSameDocument && this.origins.isViewDocument(url))
+      if (
+        this.view &&
+        isViewFrame &&
+        !isSameDocument &&
+        (this.origins.isViewDocument(url) || url === this.origins.blankUrl)
+      )
         void this.origins.serveIn(this.view.session);
     });
     contents.on('render-process-gone', () => {
@@ -96,27 +124,38 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     this.relayReady = this.openRelay();
   }
 
+  /** Gets a frame ready before there is a document for it. */
+  warmUp(sandbox: string[]): Promise<void> {
+    return (this.relayReady = this.relayReady.then(() => this.mount(attributesOf({ sandbox, permissions: [] }))));
+  }
+
   async load(document: ViewDocument): Promise<void> {
     this.document = document;
     await this.relayReady;
     if (this.document !== document) return;
-    this.phase = 'preparing';
-    this.view = undefined;
-    const allow = document.permissions.map((name) => `${PERMISSION_FEATURES[name]} *`).join('; ');
-    await this.command(
-      { type: 'mount', url: this.origins.blankUrl, sandbox: document.sandbox.join(' '), allow },
-      'loaded',
-    );
-    await this.prepareView(document.script);
+    const attributes = attributesOf(document);
+    if (this.spareFrame !== JSON.stringify(attributes)) await this.mount(attributes);
+    await this.inject(document.script);
     if (this.document !== document) return;
-    this.phase = 'serving';
+    [this.phase, this.spareFrame] = ['serving', undefined];
     this.send({ type: 'navigate', url: this.origins.urlOf(document) });
   }
 
-  async unload(): Promise<void> {
+  async unload(keepsProcess: boolean): Promise<void> {
+    const { document } = this;
     this.document = undefined;
     await this.relayReady;
-    await this.command({ type: 'unmount' }, 'unmounted');
+    // A new process would cost more than all the rest of a reload.
+    if (keepsProcess && document && this.hasLoaded && this.phase === 'running') {
+      this.phase = 'preparing';
+      await Promise.race([this.command({ type: 'navigate', url: this.origins.blankUrl }, 'loaded'), sleep(LEAVE_MS)]);
+      const isEmpty =
+        !this.waiting &&
+        !this.contents.isDestroyed() &&
+        this.contents.mainFrame.frames[0]?.url === this.origins.blankUrl;
+      this.spareFrame = isEmpty ? JSON.stringify(attributesOf(document)) : undefined;
+    }
+    await this.command({ type: 'unmount', keepsFrame: this.spareFrame !== undefined }, 'unmounted');
     this.network.abandon();
     this.phase = 'empty';
   }
@@ -195,10 +234,25 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     this.missedBeats = 0;
   }
 
-  private async prepareView(source: string | undefined): Promise<void> {
-    await this.view?.ready;
-    if (source && this.view)
-      await this.cdp.attempt(this.view.session, 'Page.addScriptToEvaluateOnNewDocument', { source });
+  private async mount(attributes: FrameAttributes): Promise<void> {
+    [this.phase, this.view, this.scriptId] = ['preparing', undefined, undefined];
+    await this.command({ type: 'mount', url: this.origins.blankUrl, ...attributes }, 'loaded');
+    const view = this.view as Surface['view'];
+    await view?.ready;
+    this.spareFrame = view && JSON.stringify(attributes);
+  }
+
+  /** Sets the script that runs before a document's own, in place of the last document's. */
+  private async inject(source: string | undefined): Promise<void> {
+    const { view, scriptId: identifier } = this;
+    this.scriptId = undefined;
+    if (view && identifier)
+      await this.cdp.attempt(view.session, 'Page.removeScriptToEvaluateOnNewDocument', { identifier });
+    if (!view || !source) return;
+    const added = this.cdp.send<{ identifier: string }>(view.session, 'Page.addScriptToEvaluateOnNewDocument', {
+      source,
+    });
+    this.scriptId = (await added.catch(() => undefined))?.identifier;
   }
 
   private emulateIn(session: string): Promise<void> {
@@ -208,7 +262,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   private serveDocument(): ViewDocument | undefined {
     if (this.phase === 'running') this.emit('reloading');
     else if (this.phase !== 'serving') return undefined;
-    this.phase = 'running';
+    [this.phase, this.hasCommitted, this.hasLoaded] = ['running', false, false];
     return this.document;
   }
 
@@ -224,7 +278,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   }
 
   private crashed(): void {
-    this.phase = 'empty';
+    [this.phase, this.spareFrame] = ['empty', undefined];
     this.waiting?.resolve();
     this.emit('health', 'crashed');
   }
@@ -242,6 +296,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     } else if (event.type === 'dragged') {
       this.emit('dragged', event.size);
     } else if (event.type === 'leave-mode' || (event.type === 'loaded' && this.phase === 'running')) {
+      this.hasLoaded ||= event.type === 'loaded';
       this.emit(event.type);
     }
   }

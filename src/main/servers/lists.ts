@@ -1,10 +1,10 @@
 import { PromptSchema, ResourceSchema, ResourceTemplateSchema, ToolSchema } from '@modelcontextprotocol/core';
 import { at, type JsonObject, stringAt } from '../../shared/json';
 import { MAX_LIST_PAGES } from '../../shared/limits';
+import { schemaProblems } from '../../shared/schema-problems';
 import type { Catalog, Listed, ListName } from '../../shared/servers';
 import { describeError } from '../wire/frame';
 import type { Outcome } from './exchanges';
-import { schemaProblems } from './validation';
 
 export const LISTS = {
   tools: { capability: 'tools', method: 'tools/list', field: 'tools', key: 'name', schema: ToolSchema },

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { ReadResourceResultSchema } from '@modelcontextprotocol/core';
 import { arrayAt, at, stringAt } from '../../shared/json';
+import { schemaProblems } from '../../shared/schema-problems';
 import type { ResourceContent, ResourceRead } from '../../shared/servers';
 import { describeError } from '../wire/frame';
 import type { Outcome } from './exchanges';
-import { schemaProblems } from './validation';
 
 const TEXT_TYPE = /^text\/|json|xml|javascript|yaml/i;
 

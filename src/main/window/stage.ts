@@ -22,11 +22,19 @@ interface Slot {
 }
 
 interface StageEvents {
+  /** A tab was opened, closed or picked. */
   change: [];
+  /** Something in a tab changed. */
+  progress: [];
+  /** A call's View is about to load. */
+  loading: [];
   dragged: [size: Partial<Size>];
   surface: [contents: WebContents];
   tab: [tab: ViewTab];
 }
+
+/** How long a sandbox that was started ahead of time waits for its View. */
+const SPARE_MS = 120_000;
 
 /** The window's open Views. One is shown, laid over the pane that the window keeps for it. */
 export class Stage extends EventEmitter<StageEvents> {
@@ -34,6 +42,7 @@ export class Stage extends EventEmitter<StageEvents> {
   private readonly slots = new Map<number, Slot>();
   private area: Rectangle | undefined;
   private shown = true;
+  private spare: { key: string; surface: PaneSurface; expiry: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly window: BrowserWindow,
@@ -82,8 +91,20 @@ export class Stage extends EventEmitter<StageEvents> {
       (each) => each.connection === connection && each.call.name === call.name && !each.modal,
     );
     const tab = known ?? this.open(connection, call);
+    this.emit('loading');
     this.activate(tab.id);
     void tab.show(call);
+  }
+
+  /** Starts a sandbox for a tool that is likely to be run, since its processes take longer to start than most Views. */
+  prepare(connection: Connection, tool: string): void {
+    const { key } = connection.saved;
+    if (this.spare?.key === key || this.liveTabs.some((tab) => tab.connection === connection && tab.call.name === tool))
+      return;
+    this.takeSpare()?.dispose();
+    const surface = new PaneSurface(this.window, partitionOf(key), key);
+    this.spare = { key, surface, expiry: setTimeout(() => this.takeSpare()?.dispose(), SPARE_MS) };
+    void surface.warmUp(this.services.rules().sandbox);
   }
 
   /** Opens a replay in place of any earlier one. */
@@ -136,13 +157,21 @@ export class Stage extends EventEmitter<StageEvents> {
 
   private open(connection: Connection, call: ToolCall, modal?: Modal): ViewTab {
     const { key } = connection.saved;
-    const surface = new PaneSurface(this.window, partitionOf(key), key);
+    const surface =
+      (this.spare?.key === key ? this.takeSpare() : undefined) ?? new PaneSurface(this.window, partitionOf(key), key);
     const tab = new ViewTab(this.services, connection, surface, call, modal);
-    tab.on('change', () => this.emit('change')).on('close-requested', () => void this.close(tab.id));
+    tab.on('change', () => this.emit('progress')).on('close-requested', () => void this.close(tab.id));
     tab.on('modal-requested', (wanted) => this.openModal(tab, wanted));
     this.add({ tab, surface });
     this.emit('tab', tab);
     return tab;
+  }
+
+  private takeSpare(): PaneSurface | undefined {
+    const { surface, expiry } = this.spare ?? {};
+    clearTimeout(expiry);
+    this.spare = undefined;
+    return surface;
   }
 
   /** There is one modal at a time, and it cannot open another. */

@@ -137,16 +137,19 @@ export class Workbench {
     loops.on('change', () => publisher.touch('loops')).on('restarted', (connection) => calls.follow(connection));
     shelf.on('change', () => publisher.touch('profiles'));
     this.comparer.on('change', () => publisher.touch('comparison'));
-    calls.on('change', () => publisher.touch('calls'));
-    this.book.on('change', () => publisher.touch('keptCalls'));
+    calls.on('change', () => publisher.touchSoon('calls'));
+    this.book.on('change', () => publisher.touchLater('keptCalls'));
     registry.on('catalog', () => publisher.touch('catalogs', 'problems'));
-    doctor.on('change', () => publisher.touch('stage', 'problems'));
+    doctor.on('change', () => publisher.touchLater('stage', 'problems'));
     stage.on('tab', (tab) => doctor.watch(tab));
-    stage.on('change', () => publisher.touch('stage'));
+    stage
+      .on('loading', () => publisher.hush())
+      .on('change', () => publisher.touchSoon('stage'))
+      .on('progress', () => publisher.touchLater('stage'));
     stage.on('dragged', (size) => this.resizeFrame(size));
     preferences.on('change', (before) => this.applyHostSettings(before));
     this.desk.on('change', () => publisher.touch('questions', 'notices'));
-    interceptor.on('change', () => publisher.touch('debugger'));
+    interceptor.on('change', () => publisher.touch('debugger', 'logVersion'));
     this.recordings
       .on('change', () => publisher.touch('transfer'))
       .on('opened', (run) => this.show({ on: 'run', run }));
@@ -154,7 +157,7 @@ export class Workbench {
       if (news.type === 'failing') warn(`The log cannot be written: ${news.reason}. Traffic goes on, unrecorded.`);
       // A request that arrives behind a held message moves the View's deadline.
       if (interceptor.held.length > 0) publisher.touch('debugger');
-      if (news.type !== 'progress') publisher.touch('logVersion');
+      if (news.type !== 'progress') publisher.touchLater('logVersion');
     });
   }
 
@@ -257,7 +260,7 @@ export class Workbench {
       if (needsReload || tab.rules !== this.rules) void tab.reload();
       else tab.changed();
     }
-    this.publisher.touch('host');
+    this.publisher.touch('host', 'stage');
     if (before.profile !== this.preferences.host.profile) this.publisher.touch('problems');
   }
 }

@@ -38,8 +38,10 @@ function obey(command: RelayCommand): void {
     case 'navigate':
       return frame?.contentWindow?.location.replace(command.url);
     case 'unmount':
-      frame?.remove();
-      frame = undefined;
+      if (!command.keepsFrame) {
+        frame?.remove();
+        frame = undefined;
+      }
       outbox.flush();
       return tell({ type: 'unmounted' });
     case 'post':

@@ -1,5 +1,5 @@
 import { Play, Square } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { CallRequest } from '../../shared/calls';
 import { toggled } from '../../shared/collections';
 import { entrypointsOf, viewLinkOf } from '../../shared/host/ui-meta';
@@ -40,6 +40,10 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
   const link = viewLinkOf(raw, true);
   const uri = link?.uri;
   const isConnected = server.status.state === 'connected';
+
+  useEffect(() => {
+    if (uri && isConnected) act('stage.prepare', { server: server.id, tool: key });
+  }, [uri, isConnected, server.id, key]);
 
   const run = (request: CallRequest): void => {
     setMistake(undefined);

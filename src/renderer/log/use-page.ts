@@ -4,7 +4,7 @@ import { ask, showError, useApp } from '../state';
 
 /** Rows fetched beyond each end of what is in view, so that scrolling finds them ready. */
 const MARGIN = 40;
-const REFRESH_MS = 120;
+const REFRESH_MS = 200;
 
 const EMPTY: Page = { count: 0, total: 0, searching: true, origin: 0, start: 0, rows: [] };
 
@@ -13,7 +13,7 @@ export function usePage(pane: string, query: ListingQuery, first: number | 'end'
   const [page, setPage] = useState(EMPTY);
   const start = first === 'end' ? first : Math.max(0, first - MARGIN);
   const wish = JSON.stringify({ pane, query, start, count: count + 2 * MARGIN });
-  const fetcher = useRef({ wish, isStale: false, isBusy: false });
+  const fetcher = useRef({ wish, isStale: false, isBusy: false, wake: (): void => undefined });
 
   useEffect(() => {
     const state = fetcher.current;
@@ -25,12 +25,13 @@ export function usePage(pane: string, query: ListingQuery, first: number | 'end'
         state.isStale = false;
         const asked = state.wish;
         await ask('log.page', JSON.parse(asked)).then(setPage, showError);
-        // A busy log is redrawn at a pace that leaves the processor to the traffic.
-        if (state.isStale && asked === state.wish) await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+        // A busy log is redrawn at a pace that leaves the processor to the traffic. The user's own wishes do not wait.
+        if (asked === state.wish) await new Promise<void>((resolve) => setTimeout((state.wake = resolve), REFRESH_MS));
       }
       state.isBusy = false;
     };
     state.wish = wish;
+    state.wake();
     void refresh();
     return useApp.subscribe((now, before) => now.logVersion !== before.logVersion && void refresh());
   }, [wish]);

@@ -17,12 +17,18 @@ export interface FrameLayout extends Size {
   adjustable: boolean;
 }
 
+export interface FrameAttributes {
+  sandbox: string;
+  allow: string;
+}
+
 export type RelayCommand =
   | { type: 'layout'; layout: FrameLayout }
   /** Replaces the iframe. */
-  | { type: 'mount'; url: string; sandbox: string; allow: string }
+  | ({ type: 'mount'; url: string } & FrameAttributes)
   | { type: 'navigate'; url: string }
-  | { type: 'unmount' }
+  /** Hands over the last of a document's messages. */
+  | { type: 'unmount'; keepsFrame: boolean }
   | { type: 'post'; text: string }
   /** The last batch of frames was taken, and the next may come. */
   | { type: 'ready' };

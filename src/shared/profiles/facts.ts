@@ -1,6 +1,6 @@
 // Everything that a profile can say about a host. What it leaves out is as in `usual`, which follows the spec.
 import { z } from 'zod';
-import { DEVICES, DISPLAY_MODES } from '../host/context';
+import { DEVICES, DISPLAY_MODES, SIDES } from '../host/context';
 import { BASE_SANDBOX_FLAGS, DOMAIN_FIELDS, PERMISSIONS, SANDBOX_FLAGS } from '../host/csp';
 import { CAPABILITIES } from '../host/settings';
 import { STYLE_VARIABLES } from '../host/styles';
@@ -23,10 +23,19 @@ const colour = z.string().regex(/^#[\da-f]{6}$/i, 'expected a colour such as #1a
 const lightAndDark = z.tuple([colour, colour]);
 const { containerDimensions, ...desktop } = DEVICES.Desktop;
 
+const deviceSchema = z
+  .strictObject({
+    platform: z.enum(['web', 'desktop', 'mobile']),
+    deviceCapabilities: z.strictObject({ touch: flag, hover: flag }),
+    safeAreaInsets: z.record(z.enum(SIDES), pixels),
+    userAgent: z.string(),
+  })
+  .partial();
+
 export const BLOCK_TYPES = ['text', 'image', 'audio', 'resource', 'resource_link'] as const;
 
 export const FACTS = {
-  device: fact('Device', z.record(z.string(), z.unknown()), desktop),
+  device: fact('Device', deviceSchema, deviceSchema.parse(desktop)),
   size: fact(
     'Inline size',
     z.partialRecord(z.enum(['width', 'maxWidth', 'height', 'maxHeight']), pixels),
@@ -46,7 +55,7 @@ export const FACTS = {
     z.strictObject({ page: lightAndDark, bubble: lightAndDark }).nullable(),
     null,
   ),
-  styles: fact('Style variables', z.record(z.string(), z.string()), STYLE_VARIABLES),
+  styles: fact('Style variables', z.partialRecord(z.enum(Object.keys(STYLE_VARIABLES)), z.string()), STYLE_VARIABLES),
   border: fact('Border when the View has no preference', flag.nullable(), null),
   ignoresBorder: fact('Ignores prefersBorder', flag, false),
   withheldContext: fact('Left out of the context', words, []),

@@ -10,7 +10,7 @@ import { finding, type Finding } from '../../../shared/findings';
 import { at, isObject, stringAt, tryParse } from '../../../shared/json';
 import type { Entry } from '../../../shared/log/entry';
 import type { Rules } from '../../../shared/profiles/profile';
-import { schemaProblems } from '../../servers/validation';
+import { schemaProblems } from '../../../shared/schema-problems';
 import { show } from './shape';
 import { nearest } from './spelling';
 import * as apps from '@modelcontextprotocol/ext-apps/app-bridge';

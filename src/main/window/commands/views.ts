@@ -14,6 +14,7 @@ export function viewCommands({
   preferences,
   engine,
   doctor,
+  registry,
 }: Workbench): Handlers<'stage' | 'tab' | 'host'> {
   const readyHost = (id: number): ViewHost => {
     const { host } = stage.live(id);
@@ -25,6 +26,7 @@ export function viewCommands({
 
   return {
     'stage.place': ({ area, shown }) => stage.place(area, shown),
+    'stage.prepare': ({ server, tool }) => stage.prepare(registry.get(server), tool),
     'stage.picture': async () => {
       const surface = stage.active?.surface;
       const picture = surface?.isShown ? await surface.contents.capturePage().catch(() => undefined) : undefined;

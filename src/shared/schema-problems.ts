@@ -1,0 +1,35 @@
+import type { z } from 'zod';
+import { messageOf } from './text';
+
+const MAX_PROBLEMS = 10;
+
+/** Each way in which a value breaks a schema, as `path: what is wrong`. */
+export function schemaProblems(schema: z.ZodType, value: unknown): string[] {
+  try {
+    const issues = schema.safeParse(value).error?.issues ?? [];
+    return issues.flatMap((issue) => describeIssue(issue, [])).slice(0, MAX_PROBLEMS);
+  } catch (error) {
+    return [`It could not be checked: ${messageOf(error)}`];
+  }
+}
+
+function describeIssue(issue: z.core.$ZodIssue, parent: PropertyKey[]): string[] {
+  const path = [...parent, ...issue.path];
+  if (issue.code === 'invalid_union' && issue.errors.length > 0) {
+    // The member that the author meant is one whose `type` fits, and of those the nearest.
+    const distance = (issues: z.core.$ZodIssue[]): number =>
+      issues.length + (issues.some((each) => each.path[0] === 'type') ? 100 : 0);
+    const [nearest = []] = issue.errors.toSorted((a, b) => distance(a) - distance(b));
+    if (distance(nearest) > 100) return [`${formatPath([...path, 'type'])}: not a known type`];
+    return nearest.flatMap((each) => describeIssue(each, path));
+  }
+  const message = issue.message.replace(/^Invalid input: /, '').replace(/, received undefined$/, ', but it is missing');
+  return [path.length > 0 ? `${formatPath(path)}: ${message}` : message];
+}
+
+function formatPath(path: PropertyKey[]): string {
+  return path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+    .join('')
+    .replace(/^\./, '');
+}

@@ -15,7 +15,7 @@ const forbid = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports
 const ipcMain = { group: ['electron'], importNames: ['ipcMain'], message: 'Commands go through window/gate.ts.' };
 
 export default defineConfig(
-  { ignores: ['out', 'test/samples'] },
+  { ignores: ['out', 'release', 'test/samples'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
   { files: ['test/**', 'bench/**'], languageOptions: { globals: globals.browser } },

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
+    exclude: process.env.VIEWFINDER_INSTALLS ? [] : ['test/install/**'],
     setupFiles: ['test/support/setup.js'],
     // On a real display, windows would share the keyboard focus.
     maxWorkers: process.env.VIEWFINDER_TEST_XVFB ? 2 : 1,

@@ -1,14 +1,11 @@
 // Everyday work in the real window, timed as the official Inspector's is. docs/performance.md has the method.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { quoteWord } from '../src/shared/command-line';
-import { appEnv } from '../test/support/app.js';
-import { example, freePort, node, root, scratchFolder } from '../test/support/system.js';
-import { familyOf, loadServer, median, memoryOf } from './harness.js';
+import { attachTo } from '../test/support/attach.js';
+import { example, familyOf, node, root } from '../test/support/system.js';
+import { loadServer, median, memoryOf } from './harness.js';
 
 const RUNS = Number(process.env.RUNS ?? 3);
 
@@ -30,48 +27,25 @@ function installProbe() {
   window.probe = { until, find, click };
 }
 
-/** Starts the `viewfinder` command in a fresh home, and attaches to its window. */
 async function launch(...argv) {
-  const port = await freePort();
-  const launchedAt = Date.now();
-  const env = appEnv({ VIEWFINDER_HOME: scratchFolder() });
-  const child = spawn(node, [join(root, 'bin/viewfinder.js'), `--remote-debugging-port=${port}`, '--', node, ...argv], {
-    env,
-  });
-  const quit = async () => child.exitCode ?? (child.kill(), once(child, 'exit'));
-  onTestFinished(quit);
-  const address = await new Promise((resolve) =>
-    child.stderr.on('data', (text) => /ws:\S+/.test(text) && resolve(/ws:\S+/.exec(text)[0])),
-  );
-  const browser = await chromium.connectOverCDP(address, { noDefaults: true });
-  const pages = () => browser.contexts().flatMap((context) => context.pages());
-  await expect.poll(() => pages().some((each) => each.url().endsWith('/index.html')), { interval: 20 }).toBe(true);
-  const page = pages().find((each) => each.url().endsWith('/index.html'));
+  const app = await attachTo(join(root, 'bin/viewfinder.js'), ['--', node, ...argv]);
+  const { page } = app;
   await page.evaluate(installProbe);
 
-  /** Clicks Run, and gives the time from there until the tool's View says that it shows its result. */
+  /** Clicks Run, and gives the time of that and the new View's frame. */
   async function runView() {
-    const last = await page.evaluate(
-      async () => JSON.parse(await window.viewfinder.invoke('app.state', '{}')).value.stage.tabs[0]?.view ?? '',
-    );
+    const viewId = () =>
+      page.evaluate(
+        async () => JSON.parse(await window.viewfinder.invoke('app.state', '{}')).value.stage.tabs[0]?.view,
+      );
+    const last = await viewId();
     const clickedAt = await page.evaluate(() => window.probe.click('button', 'Run'));
-    // The View's own clock has the time, so looking late costs nothing and takes no CPU from it.
+    // The View's own clock has the time, so looking late costs nothing and takes no processor from it.
     await sleep(1500);
-    await expect
-      .poll(() =>
-        page.evaluate(
-          async () => JSON.parse(await window.viewfinder.invoke('app.state', '{}')).value.stage.tabs[0]?.view,
-        ),
-      )
-      .not.toBe(last);
-    return {
-      clickedAt,
-      frame: pages()
-        .flatMap((each) => each.frames())
-        .find((each) => each.url().endsWith('mcp-view.invalid/')),
-    };
+    await expect.poll(viewId).not.toBe(last);
+    return { clickedAt, frame: app.frames()[0] };
   }
-  return { page, browser, launchedAt, pid: child.pid, quit, runView };
+  return { ...app, runView };
 }
 
 async function report(measure) {
@@ -95,16 +69,16 @@ function watchView() {
 
 test('launch', () =>
   report(async () => {
-    const { page, browser, launchedAt, pid, quit, runView } = await launch(
+    const { page, context, launchedAt, pid, quit, runView } = await launch(
       example('server-basic-vanillajs'),
       '--stdio',
     );
     const listedAt = await page.evaluate(() =>
       window.probe.until(() => window.probe.find('[role=option]', 'get-time')),
     );
-    await sleep(5000);
+    await sleep(1000);
     const idle = memoryOf(familyOf(pid));
-    await browser.contexts()[0].addInitScript(watchView);
+    await context.addInitScript(watchView);
     await page.evaluate(() => window.probe.click('[role=option]', 'get-time'));
     await sleep(500);
     const views = [];

@@ -1,19 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const loadServer = join(import.meta.dirname, 'load-server.js');
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** A process and all below it. */
-export function familyOf(pid) {
-  const table = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
-    .trim()
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/).map(Number));
-  const below = (parent) => [parent, ...table.filter(([, ppid]) => ppid === parent).flatMap(([child]) => below(child))];
-  return below(pid).filter((each) => existsSync(`/proc/${each}`));
-}
 
 /** The proportional set size of some processes, in MiB. */
 export function memoryOf(pids) {

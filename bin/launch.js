@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { findElectron } from './runtime.js';
-import { ensureLibraries, hasDisplay, isRoot, SetupError } from './system.js';
+import { ensureLibraries, hasDisplay, isPackaged, isRoot, SetupError } from './system.js';
 
 export const root = join(import.meta.dirname, '..');
 
@@ -47,7 +47,7 @@ export async function launch(argv) {
 async function check(electron, switches, env) {
   const scratch = mkdtempSync(join(tmpdir(), 'viewfinder-'));
   const headless = process.platform === 'linux' ? ['--ozone-platform=headless', '--disable-gpu'] : [];
-  const child = spawn(electron, [...switches, ...headless, root], {
+  const child = spawn(electron, [...switches, ...headless, ...(isPackaged ? [] : [root])], {
     env: { ...env, VIEWFINDER_SCRATCH: scratch },
     stdio: ['pipe', 'inherit', 'pipe'],
     // In a group of its own, Ctrl-C reaches it through us, and does not kill its helpers under it.

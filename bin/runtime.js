@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isOnPath, say, SetupError } from './system.js';
+import { isOnPath, isPackaged, say, SetupError } from './system.js';
 
 // conda-forge has no current Electron package, but its pgAdmin build carries a stock one with default fuses.
 const FALLBACK = {
@@ -19,6 +19,7 @@ const fallbackBinary = join(fallbackFolder, 'electron');
 
 /** @returns {{ path: string, source: string }} the executable, and where it came from in words */
 export function findElectron() {
+  if (isPackaged) return { path: process.execPath, source: 'the packaged Electron' };
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   if (override) {
     const path = binaryIn(override);

@@ -8,6 +8,8 @@ const LIBRARY_PACKAGES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'fonts-dejavu-core
 /** A fault in the machine's set-up. Its message holds the remedy. */
 export class SetupError extends Error {}
 
+/** The packaged app runs the launcher on its own Node. */
+export const isPackaged = import.meta.dirname.includes('app.asar');
 export const isRoot = process.getuid?.() === 0;
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);

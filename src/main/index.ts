@@ -4,20 +4,26 @@ import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { app } from 'electron';
+import { ownArguments } from './cli/own-arguments';
 
 enableCompileCache();
 const { parseArguments } = await import('./cli/arguments');
 
 // The launcher passes the arguments in the environment. Started any other way, they are among Chromium's.
 const { VIEWFINDER_ARGV, VIEWFINDER_HOME, VIEWFINDER_SCRATCH } = process.env;
-const ownArguments = (): string[] =>
-  process.argv.slice(
-    process.defaultApp ? process.argv.findIndex((word, index) => index > 0 && !word.startsWith('-')) + 1 : 1,
-  );
-const invocation = parseArguments(
-  VIEWFINDER_ARGV ? (JSON.parse(VIEWFINDER_ARGV) as string[]) : ownArguments(),
-  process.cwd(),
-);
+const argv = VIEWFINDER_ARGV
+  ? (JSON.parse(VIEWFINDER_ARGV) as string[])
+  : ownArguments(process.argv, !process.defaultApp);
+const invocation = parseArguments(argv, process.cwd());
+
+// It is too late to tell Chromium that there is no display, so the packaged app starts over as the launcher.
+if (invocation.form === 'check' && !process.defaultApp && !VIEWFINDER_SCRATCH && process.platform !== 'win32') {
+  const launcher = resolve(app.getAppPath(), 'bin/viewfinder.js');
+  process.execve?.(process.execPath, [process.execPath, launcher, ...argv], {
+    ...process.env,
+    ELECTRON_RUN_AS_NODE: '1',
+  });
+}
 
 // `check` leaves the window's data alone.
 if (invocation.form === 'check')

@@ -1,5 +1,6 @@
 // What the user has picked and typed. It is held as ids, so it survives a list being read again.
 import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
 import type { CallRequest } from '../shared/calls';
 import type { ListName } from '../shared/servers';
 
@@ -18,7 +19,18 @@ interface Selection {
   drafts: Record<string, CallRequest>;
 }
 
-export const useSelection = create<Selection>(() => ({ items: {}, drafts: {} }));
+export const useSelection = create(
+  // It outlasts a crash of the window's process, and not the app. What was typed is in the history once it has run.
+  persist<Selection, [], [], Partial<Selection>>(() => ({ items: {}, drafts: {} }), {
+    name: 'selection',
+    storage: createJSONStorage(() => sessionStorage),
+    partialize: ({ server, items, drafts }) => ({
+      server,
+      items,
+      drafts: Object.fromEntries(Object.entries(drafts).filter(([, { args }]) => args.length < 20_000)),
+    }),
+  }),
+);
 
 export function select(server: string, item?: Item): void {
   useSelection.setState(({ items }) => ({ server, form: undefined, items: { ...items, [server]: item } }));

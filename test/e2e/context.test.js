@@ -53,7 +53,7 @@ test('X-06: an invalid edit is explained and held back, and can be sent on purpo
   const app = await launchWithTools({ t: { html: appView() } });
   const view = await app.view('hello');
   await app.button('Context').click();
-  await app.openTab('JSON');
+  await app.page.getByRole('region', { name: 'Side panel' }).getByRole('tab', { name: 'JSON' }).click();
   const { context } = (await app.state()).host.settings;
   await app.type('Host context', JSON.stringify({ ...context, custom: 1 }));
   await expect.poll(() => heardBy(view, CHANGED)).toContainEqual({ custom: 1 });
@@ -77,7 +77,7 @@ test('a preset is saved across restarts', async () => {
   await first.quit();
 
   const app = await launchApp(['--', ...first.server], { home: first.home });
-  await app.button('Host').click();
+  // The panel that was open is remembered too.
   await app.button('Brazil').click();
   await expect
     .poll(async () => (await app.state()).host.settings)

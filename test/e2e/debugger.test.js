@@ -138,12 +138,12 @@ test('over HTTP a request can be held and edited, and an exchange copied as curl
   await app.connect(`localhost:${port}/mcp`);
   await app.run('echo', { message: 'original' });
   await app.button('Edit…').click();
-  await app.type('Message', (await app.entry('is:held')).text.replace('original', 'changed'));
+  await app.type('Message', (await app.entry('is:held')).text.replace('original', 'amended'));
   await app.page.keyboard.press('ControlOrMeta+Enter');
-  await app.page.getByRole('region', { name: 'Result' }).getByText('Echo: changed').waitFor();
+  await app.page.getByRole('region', { name: 'Result' }).getByText('Echo: amended').waitFor();
 
-  await app.menuOf(await app.entry('kind:http changed'), 'Copy as curl');
+  await app.menuOf(await app.entry('kind:http amended'), 'Copy as curl');
   await expect
     .poll(app.clipboard)
-    .toMatch(new RegExp(`^curl .*--url http://localhost:${port}/mcp.*--data-raw '.*changed`, 's'));
+    .toMatch(new RegExp(`^curl .*--url http://localhost:${port}/mcp.*--data-raw '.*amended`, 's'));
 });

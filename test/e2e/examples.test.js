@@ -95,7 +95,7 @@ test('everything: search, results, progress, cancelling, resources and templates
     .getByRole('option', { name: /dynamic\/text/ })
     .first()
     .click();
-  await page.getByLabel(/^URI/).fill('demo://resource/dynamic/text/7');
+  await page.getByLabel('resourceId', { exact: true }).fill('7');
   await app.button('Read').click();
   await page
     .getByRole('region', { name: 'Inspector' })

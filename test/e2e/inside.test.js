@@ -84,7 +84,8 @@ test.each([
   expect((await app.tab()).fault).toBeUndefined();
 });
 
-test('opening and closing 100 Views leaks no process', { timeout: 240_000 }, async () => {
+// The soak in bench/ goes on for longer.
+test('opening and closing Views leaks no process', async () => {
   const app = await launchWithTools({ t: { html: plainView() } });
   const renderers = () =>
     app.electron.evaluate(({ app }) =>
@@ -94,7 +95,7 @@ test('opening and closing 100 Views leaks no process', { timeout: 240_000 }, asy
         .map(({ pid }) => pid),
     );
   const seen = new Set();
-  for (let round = 0; round < 100; round++) {
+  for (let round = 0; round < 15; round++) {
     if (round > 0) await app.ask('call.run', { server: 'scripted-server', tool: 't', args: '' });
     await expect.poll(app.tab, { interval: 15 }).toMatchObject({ initialized: true });
     for (const pid of await renderers()) seen.add(pid);

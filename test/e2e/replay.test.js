@@ -16,13 +16,11 @@ test('time travel shows the state and the picture as they were, and a replay ste
   const result = await app.entry('method:*tool-result');
   const pictureAt = async (seq) => (await app.ask('log.moment', { run: null, seq })).picture;
   await expect.poll(() => pictureAt(2 ** 31)).toBeDefined();
-  const before = await pictureAt(2 ** 31);
   const lastLight = (await app.entries()).at(-1);
   await app.changeHost({}, { theme: 'dark' });
   await app.view('now dark');
-  await expect.poll(() => pictureAt(2 ** 31)).not.toBe(before);
+  await expect.poll(async () => (await pictureAt(2 ** 31)) === (await pictureAt(lastLight.seq))).toBe(false);
   expect(await pictureAt(lastLight.seq)).toBeDefined();
-  expect(await pictureAt(lastLight.seq)).not.toBe(await pictureAt(2 ** 31));
 
   await app.page.getByLabel('Filter the log').fill('to:view -containerDimensions');
   await app.page.getByText('3 rows').waitFor();

@@ -50,32 +50,80 @@ test('a collapsed log comes back when a message is held, and a removed server is
   expect(JSON.parse(readFileSync(join(app.home, 'servers.json'), 'utf8')).servers).toEqual([]);
 });
 
-test.each(['Light', 'Dark'])('axe-core finds nothing serious in the main screens: %s', async (appearance) => {
+test.each(['Light', 'Dark'])(
+  'axe-core finds nothing serious in the main screens: %s',
+  async (appearance) => {
+    const app = await launchApp();
+    await app.menu(appearance);
+    await app.page.evaluate(readFileSync(join(root, 'node_modules/axe-core/axe.min.js'), 'utf8'));
+    const expectAccessible = async (screen) => {
+      const { violations } = await app.page.evaluate(() =>
+        window.axe.run({ exclude: ['.monaco-editor'] }, { preload: false }),
+      );
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect
+        .soft(
+          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+          screen,
+        )
+        .toEqual([]);
+    };
+    await expectAccessible('first screen');
+    await app.button('Try the demo').click();
+    await app.run('show-tides-broken');
+    await app.button('Show in the log').nth(1).click();
+    for (const panel of ['Profile', 'Context', 'Host', 'CSP', 'Model']) {
+      await app.page.locator('.panel-switches').getByText(panel).click();
+      await expectAccessible(panel);
+    }
+    for (const tab of ['Problems', 'Breakpoints']) {
+      await app.openTab(tab);
+      await expectAccessible(tab);
+    }
+    await app.run('show-daylight');
+    await expectAccessible('a form');
+    await app.page.getByRole('button', { name: 'connected demo' }).click();
+    await expectAccessible("the server's page");
+
+    for (const dialog of ['Command Palette…', 'Watch Files…', 'Keyboard Shortcuts', 'Compare Hosts…']) {
+      await app.menu(dialog);
+      await app.page.getByRole('dialog').waitFor();
+      await expectAccessible(dialog);
+      await app.page.keyboard.press('Escape');
+    }
+  },
+  90_000,
+);
+
+test('the main job works by keyboard alone: connect, run, mend the CSP, then hold and step a message', async () => {
   const app = await launchApp();
-  await app.menu(appearance);
-  await app.page.evaluate(readFileSync(join(root, 'node_modules/axe-core/axe.min.js'), 'utf8'));
-  const expectAccessible = async (screen) => {
-    const { violations } = await app.page.evaluate(() =>
-      window.axe.run({ exclude: ['.monaco-editor'] }, { preload: false }),
-    );
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect
-      .soft(
-        serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-        screen,
-      )
-      .toEqual([]);
+  const { keyboard } = app.page;
+  const focused = () => app.page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+  const tabTo = async (name, key = 'Tab') => {
+    for (let presses = 0; (await focused()) !== name; presses++) {
+      expect(presses, `Tab reaches ${name}`).toBeLessThan(60);
+      await keyboard.press(key);
+    }
   };
-  await expectAccessible('first screen');
-  await app.button('Try the demo').click();
-  await app.run('show-tides-broken');
-  await app.button('Show in the log').nth(1).click();
-  for (const panel of ['Context', 'Host', 'CSP', 'Model']) {
-    await app.page.locator('.panel-switches').getByText(panel).click();
-    await expectAccessible(panel);
-  }
-  for (const tab of ['Problems', 'Breakpoints']) {
-    await app.openTab(tab);
-    await expectAccessible(tab);
-  }
+  const activate = async (name, key) => (
+    await app.button(name).waitFor(),
+    await tabTo(name, key),
+    keyboard.press('Enter')
+  );
+
+  await activate('Try the demo');
+  await app.page.getByTitle('show-tides-broken').waitFor();
+  await tabTo('Tools and resources');
+  for (let step = 0; step < 2; step++) await keyboard.press('ArrowDown');
+  await activate('Run');
+  await activate('Allow and reload');
+  await expect.poll(async () => (await app.tab()).stages.at(-1).status).toBe('passed');
+
+  await activate('Pause');
+  await activate('Run', 'Shift+Tab');
+  await app.entry('is:held method:tools/call');
+  await keyboard.press('F10');
+  await app.entry('is:held method:tools/call is:reply');
+  await keyboard.press('F8');
+  await expect.poll(async () => (await app.state()).debugger).toMatchObject({ paused: false, held: [] });
 });

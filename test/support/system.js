@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -109,3 +109,15 @@ export async function startListener(args, env) {
   );
   return stop;
 }
+
+/** A process and all below it. */
+export function familyOf(pid) {
+  const table = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number));
+  const below = (parent) => [parent, ...table.filter(([, ppid]) => ppid === parent).flatMap(([child]) => below(child))];
+  return below(pid).filter(isRunning);
+}
+
+export const commandOf = (pid) => spawnSync('ps', ['-ww', '-o', 'args=', '-p', pid], { encoding: 'utf8' }).stdout;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
 import { ICON, OUT } from '../paths';
 import type { Preferences } from './preferences';
@@ -30,12 +31,19 @@ export function createAppWindow(preferences: Preferences): BrowserWindow {
   webContents.session.setSpellCheckerEnabled(false);
   webContents.session.setPermissionCheckHandler(() => false);
   webContents.session.setPermissionRequestHandler((_contents, _permission, respond) => respond(false));
+  const developmentUrl = process.env.ELECTRON_RENDERER_URL;
+  // To a page on file:, 'self' is every file. This one gets its own folder, and no network.
+  const isOwn = (url: string): boolean =>
+    /^file:\/\/\/(?!.*%(2f|5c))/i.test(url)
+      ? fileURLToPath(url).startsWith(join(OUT, 'renderer/'))
+      : /^(data|blob|devtools):/.test(url);
+  if (!developmentUrl)
+    webContents.session.webRequest.onBeforeRequest(({ url }, respond) => respond({ cancel: !isOwn(url) }));
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-navigate', (event) => event.url !== webContents.getURL() && event.preventDefault());
   // All state lives in this process, so a window that crashed only has to load again.
   webContents.on('render-process-gone', (_event, { reason }) => reason !== 'clean-exit' && webContents.reload());
 
-  const developmentUrl = process.env.ELECTRON_RENDERER_URL;
   void (developmentUrl ? window.loadURL(developmentUrl) : window.loadFile(join(OUT, 'renderer/index.html')));
   return window;
 }

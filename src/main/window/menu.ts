@@ -94,7 +94,13 @@ export function installMenu(workbench: Workbench): void {
       },
       {
         label: '&Help',
-        submenu: [{ label: 'Keyboard Shortcuts', accelerator: 'CmdOrCtrl+/', click: showDialog('shortcuts') }],
+        submenu: [
+          {
+            label: 'Try the Demo',
+            click: () => void workbench.obey({ form: 'window', target: { type: 'demo' }, call: 'show-daylight' }),
+          },
+          { label: 'Keyboard Shortcuts', accelerator: 'CmdOrCtrl+/', click: showDialog('shortcuts') },
+        ],
       },
     ]),
   );

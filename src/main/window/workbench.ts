@@ -128,6 +128,8 @@ export class Workbench {
       transfer: () => this.recordings.transfer,
     }));
 
+    // A window that loads again has done what was last wished of it.
+    this.window.webContents.on('render-process-gone', () => (this.focus = null));
     registry.on('saved', () => {
       savedServers.save(registry.all.map(({ saved }) => saved));
       publisher.touch('servers', 'catalogs', 'problems', 'secretsExposed');

@@ -12,7 +12,7 @@ function follow(focus: Focus): void {
   if (focus.on === 'pane') return togglePane(focus.pane);
   if (focus.on === 'import')
     return openDialog({ type: 'import', source: focus.path ? { path: focus.path } : undefined, only: focus.only });
-  if (focus.on === 'connect') return useSelection.setState({ form: {} });
+  if (focus.on === 'connect') return void useSelection.setState({ form: {} });
   const current = useSelection.getState().server;
   if (!current && (focus.on === 'restart' || at(focus, 'dialog') === 'watch')) return showError('Pick a server first.');
   const { tabs, active } = useApp.getState().stage;

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { parseArguments } from '../../../src/main/cli/arguments';
+import { ownArguments } from '../../../src/main/cli/own-arguments';
 import { node, root } from '../../support/system.js';
 
 const run = (args, env) =>
@@ -16,6 +17,12 @@ test('everything after -- belongs to the server', () => {
   });
 });
 
+test("started without the launcher, Chromium's switches are not ours, and the server's are untouched", () => {
+  const words = ['--no-sandbox', '--ozone-platform=x11', '--call', 't', '--', 'run', '--no-sandbox'];
+  expect(ownArguments(['viewfinder', ...words], true)).toEqual(words.slice(2));
+  expect(ownArguments(['electron', '--inspect', 'app', ...words], false)).toEqual(words.slice(2));
+});
+
 test('a URL takes headers', () => {
   expect(
     parseArguments(['http://localhost:1/mcp', '--header', 'A: b', '--header', 'C: d'], '/').target.headers,
@@ -28,6 +35,8 @@ test.each([
   [['--call', 't'], /needs a server/],
   [['--call', 't', '--args', '[1]', '--', 'x'], /--args must be a JSON object/],
   [['--env', 'oops', '--', 'x'], /KEY=value/],
+  [['--build', 'make', '--', 'x'], /--build needs --watch/],
+  [['check', '--profile', 'clod', '--', 'x'], /neither a profile nor a file.*claude/],
 ])('%j is a usage error', (args, message) => {
   expect(run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
 });

@@ -15,7 +15,7 @@ const resourceUri = 'ui://a/b';
 test('docs/findings.md lists exactly the codes that there are', () => {
   const rows = readFileSync(join(root, 'docs/findings.md'), 'utf8')
     .split('\n')
-    .filter((line) => /^\| `[a-z]+\//.test(line));
+    .filter((line) => /^\| `[a-z-]+\//.test(line));
   const documented = rows.map((row) =>
     row
       .split('|')

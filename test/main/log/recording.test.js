@@ -40,7 +40,28 @@ test('a file cut off anywhere opens up to the cut, and says so', async () => {
       expect(entries).toBe(sample.slice(0, length + 1).split('\n').length - 2);
       expect(provenance.warnings[0]).toMatch(/cut off/);
     }),
-    { numRuns: 25 },
+    { numRuns: fc.readConfigureGlobal().numRuns / 8 },
+  );
+});
+
+test('whatever a field of an entry is changed to, the other entries open, and nothing goes missing without a word', async () => {
+  const { archive } = archivedLog();
+  const fields = Object.keys(JSON.parse(lines[0])).filter((field) => field !== 'seq');
+  await fc.assert(
+    fc.asyncProperty(
+      fc.nat(lines.length - 1),
+      fc.constantFrom(...fields),
+      fc.jsonValue({ maxDepth: 1 }),
+      async (index, field, value) => {
+        const changed = lines.with(index, JSON.stringify({ ...JSON.parse(lines[index]), [field]: value }));
+        const { run, entries, provenance } = await archive.import(
+          scratchFile('odd.jsonl', [header, ...changed].join('\n')),
+        );
+        expect(entries).toBe(lines.length - provenance.warnings.length);
+        expect(archive.page('test', { run, filter: '', fold: false }, 0, 1000).rows.length).toBeGreaterThan(0);
+      },
+    ),
+    { numRuns: fc.readConfigureGlobal().numRuns / 8 },
   );
 });
 

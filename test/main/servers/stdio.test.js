@@ -19,6 +19,7 @@ test('H-NEG-01, R03: an older server is started once and told of the Apps capabi
   expect(connection.handshake).toMatchObject({ era: 'legacy', protocolVersion: '2025-11-25', name: 'scripted' });
   expect(startsIn(starts)).toHaveLength(1);
   expect(JSON.parse(connection.logged('method:initialize is:request')[0].text).params.capabilities.extensions).toEqual({
+    'io.modelcontextprotocol/tasks': {},
     'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] },
   });
 });

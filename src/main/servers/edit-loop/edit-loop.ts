@@ -10,6 +10,7 @@ import { watchFiles } from './file-watch';
 
 /** One save can be several writes, and its news takes a moment to arrive. */
 const QUIET_MS = 120;
+const MAX_ECHOES = 2;
 
 /** Builds and restarts one server whenever a watched file changes. */
 export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
@@ -19,7 +20,8 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
   private readonly changed = new Set<string>();
   /** Files that changed while nothing was running, which is to say by the user's hand. */
   private readonly sources = new Set<string>();
-  /** Any other file is followed once when it changes during a run. After that it counts as the run's own output. */
+  /** How many rounds in a row each other file has set off. At the limit it counts as the round's own output. */
+  private echoes = new Map<string, number>();
   private readonly outputs = new Set<string>();
   private running: Promise<void> | undefined;
   private wake: (() => void) | undefined;
@@ -58,7 +60,10 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
     const { signal } = this.stopping;
     for (let isFirst = true; await this.settle(); isFirst = false) {
       const files = [...this.changed].map((path) => relative(this.watch.folder, path));
-      for (const path of this.changed) (isFirst ? this.sources : this.outputs).add(path);
+      if (isFirst) for (const path of this.changed) this.sources.add(path);
+      this.echoes = new Map([...this.changed].map((path) => [path, (this.echoes.get(path) ?? 0) + 1]));
+      for (const [path, count] of this.echoes)
+        if (count >= MAX_ECHOES && !this.sources.has(path)) this.outputs.add(path);
       this.changed.clear();
       const more = files.length > 1 ? ` and ${plural(files.length - 1, 'other file')}` : '';
       this.log.event(this.connection.source, 'changed', `${files[0]}${more} changed`, { files });

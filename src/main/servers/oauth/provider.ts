@@ -7,7 +7,7 @@ import {
   type OAuthDiscoveryState,
   type OAuthTokens,
 } from '@modelcontextprotocol/client';
-import { arrayAt, stringAt } from '../../../shared/json';
+import { arrayAt } from '../../../shared/json';
 import type { OAuthSettings } from '../../../shared/servers';
 import { IDENTITY } from '../../identity';
 import type { Redirect } from './redirect';
@@ -104,7 +104,7 @@ export class Provider implements OAuthClientProvider {
       tokens,
       expiresAt: tokens.expires_in && Date.now() + tokens.expires_in * 1000,
       scope: this.authorizationUrl?.searchParams.get('scope') ?? this.credentials().scope,
-      revocationEndpoint: stringAt(this.discovered?.authorizationServerMetadata, 'revocation_endpoint'),
+
       resourceMetadataUrl: this.discovered?.resourceMetadataUrl,
     });
   }

@@ -6,7 +6,7 @@ import {
   isStrictScopeSuperset,
   IssuerMismatchError,
 } from '@modelcontextprotocol/client';
-import { stringAt } from '../../../shared/json';
+import { stringAt, tryParse } from '../../../shared/json';
 import type { User } from '../../../shared/questions';
 import { type Failure, type HttpTarget, redirectUri, type SavedServer, type SignInInfo } from '../../../shared/servers';
 import { messageOf } from '../../../shared/text';
@@ -145,13 +145,18 @@ export class SignIn extends EventEmitter<{ change: [] }> {
     const { tokens, client, scope: asked, resourceMetadataUrl: known } = this.credentials;
     const scope = computeScopeUnion(oauth.scope, tokens && asked, tokens?.scope, wish.scope);
     const held = computeScopeUnion(asked, tokens?.scope);
+    let revocationEndpoint: string | undefined;
     const options = {
       serverUrl: url,
       scope,
       resourceMetadataUrl: wish.resourceMetadataUrl ?? (known ? new URL(known) : undefined),
       forceReauthorization: isStrictScopeSuperset(computeScopeUnion(held, wish.scope), held),
-      fetchFn: (address: string | URL, init?: RequestInit) =>
-        http.fetchAside(address, { ...init, signal: AbortSignal.timeout(STEP_MS) }),
+      fetchFn: async (address: string | URL, init?: RequestInit) => {
+        const response = await http.fetchAside(address, { ...init, signal: AbortSignal.timeout(STEP_MS) });
+        // The SDK leaves this field out of an OpenID document.
+        revocationEndpoint ??= stringAt(tryParse(await response.clone().text()), 'revocation_endpoint');
+        return response;
+      },
     };
 
     // A client that we registered may ask only for the scopes that it was registered with.
@@ -189,6 +194,7 @@ export class SignIn extends EventEmitter<{ change: [] }> {
           );
         await auth(provider, { ...options, authorizationCode, iss: query.get('iss') ?? undefined });
       }
+      this.keep({ revocationEndpoint });
       const summary = provider.authorizationUrl || !tokens ? 'Signed in' : 'The token was refreshed';
       this.wire.log.event(http.source, 'sign-in', summary, this.info.granted);
     } catch (error) {

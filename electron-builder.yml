@@ -1,0 +1,35 @@
+appId: dev.viewfinder.app
+productName: Viewfinder
+artifactName: viewfinder-${version}-${os}-${arch}.${ext}
+directories:
+  output: release
+  buildResources: resources
+# Everything is bundled into out/.
+files: [out, bin, resources/icon.png, '!out/.built', '!node_modules']
+npmRebuild: false
+publish: null
+electronLanguages: [en, en-US]
+# docs/security.md gives the reason for each.
+electronFuses:
+  runAsNode: true
+  grantFileProtocolExtraPrivileges: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableCookieEncryption: true
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  resetAdHocDarwinSignature: true
+linux:
+  target: [AppImage, deb]
+  executableName: viewfinder
+  category: Development
+  maintainer: Viewfinder developers
+  vendor: Viewfinder developers
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+win:
+  target: nsis
+nsis:
+  oneClick: false
+  allowToChangeInstallationDirectory: true

@@ -1,5 +1,5 @@
 // The guards of the app's own window. sandbox.test.js has those of a View.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -48,7 +48,9 @@ test('the window runs no other script, loads no other file, reaches no network, 
   expect(Object.entries(outcome).filter(([, happened]) => happened)).toEqual([]);
 
   await expect(app.ask('no.such')).rejects.toThrow(/no command/);
-  await expect(app.ask('runs.delete', { run: '../servers' })).rejects.toThrow();
+  writeFileSync(join(app.home, 'kept'), '');
+  await app.ask('runs.delete', { run: '../kept' });
+  expect(existsSync(join(app.home, 'kept'))).toBe(true);
   const refused = app.electron.evaluate(
     ({ BrowserWindow }) =>
       new Promise((done) =>

@@ -13,7 +13,8 @@ test('the command opens the window with a debugging port, and a second launch ha
   const [port, env] = [await freePort(), appEnv({ VIEWFINDER_HOME: scratchFolder() })];
   const launch = (...args) => spawn(node, ['bin/viewfinder.js', ...args], { cwd: root, env, stdio: 'ignore' });
   const first = launch(`--remote-debugging-port=${port}`);
-  onTestFinished(() => (first.kill(), once(first, 'exit')));
+  const exited = once(first, 'exit');
+  onTestFinished(() => (first.kill(), exited));
   const address = `http://127.0.0.1:${port}`;
   await expect.poll(() => fetch(`${address}/json`).then((response) => response.text())).toContain('index.html');
   const [page] = (await chromium.connectOverCDP(address)).contexts()[0].pages();
@@ -23,7 +24,7 @@ test('the command opens the window with a debugging port, and a second launch ha
     '--call',
     't',
     '--args',
-    '{"word": "handed"}',
+    `{"word": "handed"${' '.repeat(50_000)}}`,
     '--',
     ...scriptedServer({ t: { echoes: 'args' } }),
   );
@@ -123,7 +124,10 @@ test('the main job works by keyboard alone: connect, run, mend the CSP, then hol
   await activate('Run', 'Shift+Tab');
   await app.entry('is:held method:tools/call');
   await keyboard.press('F10');
-  await app.entry('is:held method:tools/call is:reply');
+  await app.entry(
+    'method:tools/call is:reply group:' + (await app.entries('method:tools/call is:request')).at(-1).group,
+  );
+  expect((await app.state()).debugger.paused).toBe(true);
   await keyboard.press('F8');
   await expect.poll(async () => (await app.state()).debugger).toMatchObject({ paused: false, held: [] });
 });

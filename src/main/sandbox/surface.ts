@@ -116,7 +116,8 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     });
     contents.on('render-process-gone', () => {
       this.crashed();
-      this.relayReady = this.openRelay();
+      // Loading from inside this event takes the whole app down.
+      this.relayReady = sleep(0).then(() => this.openRelay());
     });
     contents.ipc.on(RELAY_CHANNEL, (event, message: RelayEvent) => {
       if (event.senderFrame === contents.mainFrame) this.receive(message);

@@ -42,7 +42,10 @@ export function createAppWindow(preferences: Preferences): BrowserWindow {
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-navigate', (event) => event.url !== webContents.getURL() && event.preventDefault());
   // All state lives in this process, so a window that crashed only has to load again.
-  webContents.on('render-process-gone', (_event, { reason }) => reason !== 'clean-exit' && webContents.reload());
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    // Loading from inside this event takes the whole app down.
+    if (reason !== 'clean-exit') setTimeout(() => webContents.isDestroyed() || webContents.reload());
+  });
 
   void (developmentUrl ? window.loadURL(developmentUrl) : window.loadFile(join(OUT, 'renderer/index.html')));
   return window;

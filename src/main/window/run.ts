@@ -10,11 +10,11 @@ import { serverCommands } from './commands/servers';
 import { viewCommands } from './commands/views';
 import { openGate } from './gate';
 import { installMenu } from './menu';
+import { claimHome, onSecondLaunch } from './single-instance';
 import { Workbench } from './workbench';
 
 export async function runWindow(invocation: WindowInvocation): Promise<void> {
-  // Two instances cannot share one home, so a second hands its arguments to the first.
-  if (!app.requestSingleInstanceLock(invocation)) {
+  if (!claimHome(invocation)) {
     console.error('Viewfinder is already running, and has been handed this command.');
     return app.exit(0);
   }
@@ -42,10 +42,10 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
     workbench.desk.tell('error', `Viewfinder itself failed: ${error.message}`);
   });
 
-  app.on('second-instance', (_event, _argv, _cwd, second) => {
+  onSecondLaunch((second) => {
     if (window.isMinimized()) window.restore();
     window.focus();
-    void workbench.obey(second as WindowInvocation);
+    void workbench.obey(second);
   });
 
   // Views are torn down and servers ended before anything else goes.

@@ -57,7 +57,7 @@ test('whatever a field of an entry is changed to, the other entries open, and no
         const { run, entries, provenance } = await archive.import(
           scratchFile('odd.jsonl', [header, ...changed].join('\n')),
         );
-        expect(entries).toBe(lines.length - provenance.warnings.length);
+        expect(entries).toBe(lines.length - Math.sign(provenance.warnings.length));
         expect(archive.page('test', { run, filter: '', fold: false }, 0, 1000).rows.length).toBeGreaterThan(0);
       },
     ),

@@ -46,7 +46,7 @@ export function parseConfig(original: string): Parsed {
     if (error instanceof TomlError) throw mistake(error.line, error.column, reason);
     if (error instanceof YAMLParseError && error.linePos)
       throw mistake(error.linePos[0].line, error.linePos[0].col, reason);
-    throw error;
+    throw new Error(`${reason}.`, { cause: error });
   }
 }
 

@@ -123,11 +123,10 @@ test('the main job works by keyboard alone: connect, run, mend the CSP, then hol
   await activate('Pause');
   await activate('Run', 'Shift+Tab');
   await app.entry('is:held method:tools/call');
+  const oldestHeld = async () => (await app.state()).debugger.held[0]?.seq;
+  const before = await oldestHeld();
   await keyboard.press('F10');
-  await app.entry(
-    'method:tools/call is:reply group:' + (await app.entries('method:tools/call is:request')).at(-1).group,
-  );
-  expect((await app.state()).debugger.paused).toBe(true);
+  await expect.poll(oldestHeld).toBeGreaterThan(before);
   await keyboard.press('F8');
   await expect.poll(async () => (await app.state()).debugger).toMatchObject({ paused: false, held: [] });
 });

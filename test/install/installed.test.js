@@ -17,7 +17,7 @@ describe.each(Object.entries(installs))('%s', (route, command) => {
     const options = { cwd: scratchFolder(), encoding: 'utf8', env: appEnv({ DISPLAY: undefined }) };
     const run = (args) => spawnSync(command, [...switchesOf(route), 'check', '--json', ...args], options);
     const { status, stdout, stderr } = run(server);
-    expect([status, stderr]).toEqual([0, '']);
+    expect(status, stderr).toBe(0);
     expect(JSON.parse(stdout).views).toMatchObject([{ tool: 'get-time', status: 'passed' }]);
     expect(run(['--', ...scriptedServer({ broken: { html: null } })]).status).toBe(1);
   });

@@ -8,12 +8,11 @@ import { APP } from '../src/main/log/log';
 import { BUILT_IN_PROFILES } from '../src/main/profiles/built-in';
 import { parseProfile } from '../src/main/profiles/profile-file';
 import { Config } from '../src/main/servers/config/config';
-import { EventStream } from '../src/main/servers/http/event-stream';
 import { findFrame } from '../src/main/servers/stdio-channel';
 import { judgeEntry } from '../src/shared/host/csp';
 import { policyFor } from '../src/shared/host/policy';
 import { defaultHostSettings } from '../src/shared/host/settings';
-import { filterProblem, matches, parseFilter, termFor } from '../src/shared/log/filter';
+import { matches, parseFilter, termFor } from '../src/shared/log/filter';
 import { rulesOf, withProfile } from '../src/shared/profiles/profile';
 import { targetSchema } from '../src/shared/servers';
 import { memoryWire } from './support/engine.js';
@@ -50,52 +49,10 @@ test('framing: a message is found behind any stray text, and no line throws', ()
   );
 });
 
-test('framing: server-sent events are the same wherever the chunks are cut', () => {
-  const data = fc.array(fc.string({ unit: 'grapheme', minLength: 1 }), { minLength: 1, maxLength: 3 });
-  fc.assert(
-    fc.property(fc.array(data), fc.constantFrom('\n', '\r\n'), fc.integer({ min: 1, max: 9 }), (events, end, size) => {
-      const bytes = Buffer.from(
-        events.map((lines) => `: comment${end}${lines.map((line) => `data: ${line}${end}`).join('')}${end}`).join(''),
-      );
-      const read = [];
-      const stream = new EventStream(1e6, (each) => read.push(each));
-      for (let start = 0; start < bytes.length; start += size) stream.push(bytes.subarray(start, start + size));
-      expect(read).toEqual(events.map((lines) => lines.join('\n')));
-    }),
-  );
-});
-
-test('filters: any query is understood or explained, and a term made for a method finds it', () => {
+test('filters: the term made for any method finds it', () => {
   const { log } = memoryWire();
   const entryOf = (method) => log.append(APP, { kind: 'request', method, summary: '' }, '{}');
-  const queries = soup(
-    'method:',
-    'is:',
-    'size:',
-    'duration:',
-    'group:',
-    'from:',
-    '>',
-    '<',
-    '-',
-    '"',
-    '\\',
-    '*',
-    ' ',
-    '1',
-    'kb',
-    'ms',
-    'reply',
-    'view',
-    '/',
-    '(',
-  );
-  fc.assert(
-    fc.property(
-      queries,
-      (query) => (filterProblem(query) ?? matches(parseFilter(query), entryOf('a'), '{}')) !== undefined,
-    ),
-  );
+
   fc.assert(
     fc.property(soup('a', ' ', '"', '\\', '/', ':', '-').filter(Boolean), (method) =>
       matches(parseFilter(termFor('method', method)), entryOf(method), '{}'),

@@ -86,7 +86,7 @@ function typesOf(schema: JsonObject): Variant[] {
   return [...(named.length > 0 ? named : ([implied] as const)).map((type) => ({ type, schema })), ...orNull];
 }
 
-export function typeOf(value: unknown): Variant['type'] {
+function typeOf(value: unknown): Variant['type'] {
   if (value === null) return 'null';
   if (isExactInteger(value)) return 'number';
   return Array.isArray(value) ? 'array' : (typeof value as Variant['type']);

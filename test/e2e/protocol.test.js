@@ -170,10 +170,11 @@ test('OAuth: sign in through the browser, refresh, add a scope, stay signed in, 
     expect(await browse((await links()).at(-1))).toMatch(/close this tab/);
   };
   await signIn(1);
-  await first.page
-    .getByRole('alert')
-    .getByText(/no keyring/)
-    .waitFor();
+  if (process.platform === 'linux')
+    await first.page
+      .getByRole('alert')
+      .getByText(/no keyring/)
+      .waitFor();
   await server.expire();
   await first.run('whoami');
   await first.shows('whoami done');

@@ -10,10 +10,13 @@ export const appEnv = (extra) => ({ ...process.env, ELECTRON_RUN_AS_NODE: undefi
 // The official examples name outside hosts. No test may reach one.
 const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
 
+// Nor may one touch the developer's keyring.
+const NO_KEYRING = ['--password-store=basic', '--use-mock-keychain'];
+
 export async function launchApp(argv = [], { home = join(scratchFolder(), 'home'), env = {}, switches = [] } = {}) {
   const electron = await _electron.launch({
     executablePath: process.execPath,
-    args: [LOOPBACK_ONLY, '--use-fake-device-for-media-stream', ...switches, root],
+    args: [LOOPBACK_ONLY, '--use-fake-device-for-media-stream', ...NO_KEYRING, ...switches, root],
     env: appEnv({ VIEWFINDER_HOME: home, VIEWFINDER_ARGV: JSON.stringify(argv), ...env }),
     // Playwright would otherwise fix the colour scheme of every page, the View's included.
     colorScheme: null,

@@ -5,7 +5,7 @@ import { at, type JsonObject } from '../../shared/json';
 import { BLOCK_TYPES } from '../../shared/profiles/facts';
 import type { Rules } from '../../shared/profiles/profile';
 
-export const MAX_VIEW_STATE_BYTES = 2 ** 20;
+const MAX_VIEW_STATE_BYTES = 2 ** 20;
 
 const blocks = (types: readonly string[]): object =>
   Object.fromEntries(types.map((type) => [type.replace('_link', 'Link'), {}]));

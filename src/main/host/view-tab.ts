@@ -1,15 +1,11 @@
 import { EventEmitter } from 'node:events';
-import {
-  getPreferredDisplayMode,
-  getViewDisplayModes,
-  type McpUiResourceMeta,
-} from '@modelcontextprotocol/ext-apps/app-bridge';
+import { getPreferredDisplayMode, getViewDisplayModes } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { dimensionsFor, type DisplayMode, offeredModes, withoutFields } from '../../shared/host/context';
 import type { PolicyEdit } from '../../shared/host/csp';
 import type { OpenAiStart } from '../../shared/host/dialects';
 import { type Policy, policyFor } from '../../shared/host/policy';
 import type { TabInfo } from '../../shared/host/tabs';
-import { arrayAt, at, type JsonObject, objectAt } from '../../shared/json';
+import { at, type JsonObject, objectAt } from '../../shared/json';
 import type { Entry } from '../../shared/log/entry';
 import type { Rules } from '../../shared/profiles/profile';
 import { formatBytes } from '../../shared/text';
@@ -17,7 +13,7 @@ import type { Connection } from '../servers/connection';
 import type { ToolCall } from '../servers/tool-call';
 import { deliverCall, resultFor } from './delivery';
 import { lackOfMode } from './departures';
-import { type Modal, OpenAiExtras, openAiScript } from './dialects/openai';
+import { declaredModes, type Modal, OpenAiExtras, openAiScript } from './dialects/openai';
 import type { HostServices, Sandbox, ViewDocument } from './ports';
 import { nextTabId, type Tab } from './tab';
 import { type Template, TemplateError } from './template';
@@ -310,14 +306,4 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
       this.services.log.event(this.frame.source, 'closed', reason);
     }));
   }
-}
-
-function declaredModes({ ui, itemMeta }: Template, { openAiModes }: Rules): McpUiResourceMeta {
-  if (!openAiModes) return objectAt(ui) ?? {};
-  // Such a host starts inline without its own key, and in fullscreen when that lists it and prefers nothing else.
-  const own = objectAt(itemMeta, 'openai/ui');
-  const preferredDisplayMode =
-    own?.preferredDisplayMode ??
-    (arrayAt(own, 'availableDisplayModes').includes('fullscreen') ? 'fullscreen' : 'inline');
-  return { ...objectAt(ui), ...own, preferredDisplayMode } as McpUiResourceMeta;
 }

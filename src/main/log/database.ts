@@ -4,7 +4,7 @@ import { type Entry, entrySchema, type EntryWithText } from '../../shared/log/en
 import type { Provenance } from '../../shared/log/runs';
 import { type Batch, BLOCK_BYTES } from './batch';
 
-export const DATABASE_FORMAT = 1;
+const DATABASE_FORMAT = 1;
 
 const FIELDS = Object.keys(entrySchema.shape) as (keyof Entry)[];
 const COLUMNS = FIELDS.map((field) => `"${field}"`).join(', ');

@@ -20,11 +20,11 @@ import { Cdp, PAGE_SESSION } from './cdp';
 import { watchConsole } from './console-watch';
 import { applyEmulation } from './emulation';
 import { guard } from './guards';
+import { Heartbeat } from './heartbeat';
 import { Lens } from './lens';
 import { NetworkWatch } from './network-watch';
 import { Origins, RELAY_URL } from './origins';
 
-const HEARTBEAT = { everyMs: 1000, missedWhenHung: 3 };
 /** A document that takes longer than this to make way is removed with its frame. */
 const LEAVE_MS = 500;
 
@@ -66,8 +66,13 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   private hasLoaded = false;
   private scriptId: string | undefined;
   private emulation: Emulation | undefined;
-  private missedBeats = 0;
-  private readonly heartbeat = setInterval(() => this.beat(), HEARTBEAT.everyMs);
+  private readonly heartbeat = new Heartbeat(
+    {
+      isRunning: () => this.phase === 'running',
+      ping: () => this.cdp.attempt(this.view?.session ?? PAGE_SESSION, 'Runtime.evaluate', { expression: '0' }),
+    },
+    (state) => this.emit('health', state),
+  );
 
   /** @param key names the View's origin */
   constructor(
@@ -195,7 +200,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   }
 
   dispose(): void {
-    clearInterval(this.heartbeat);
+    this.heartbeat.stop();
     this.removeAllListeners();
     this.network.abandon();
     this.document = undefined;
@@ -232,7 +237,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
       this.lens.install(session),
     ]);
     this.view = { session, ready };
-    this.missedBeats = 0;
+    this.heartbeat.reset();
   }
 
   private async mount(attributes: FrameAttributes): Promise<void> {
@@ -265,17 +270,6 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     else if (this.phase !== 'serving') return undefined;
     [this.phase, this.hasCommitted, this.hasLoaded] = ['running', false, false];
     return this.document;
-  }
-
-  private beat(): void {
-    if (this.phase !== 'running') return;
-    if (this.missedBeats++ === HEARTBEAT.missedWhenHung) this.emit('health', 'hung');
-    if (this.missedBeats > 1) return;
-    const answered = (): void => {
-      this.missedBeats = 0;
-      this.emit('health', 'responsive');
-    };
-    void this.cdp.attempt(this.view?.session ?? PAGE_SESSION, 'Runtime.evaluate', { expression: '0' }).then(answered);
   }
 
   private crashed(): void {

@@ -97,7 +97,8 @@ export function installMenu(workbench: Workbench): void {
         submenu: [
           {
             label: 'Try the Demo',
-            click: () => void workbench.obey({ form: 'window', target: { type: 'demo' }, call: 'show-daylight' }),
+            click: () =>
+              void workbench.invocations.obey({ form: 'window', target: { type: 'demo' }, call: 'show-daylight' }),
           },
           { label: 'Keyboard Shortcuts', accelerator: 'CmdOrCtrl+/', click: showDialog('shortcuts') },
         ],

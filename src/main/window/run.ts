@@ -45,7 +45,7 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
   onSecondLaunch((second) => {
     if (window.isMinimized()) window.restore();
     window.focus();
-    void workbench.obey(second);
+    void workbench.invocations.obey(second);
   });
 
   // Views are torn down and servers ended before anything else goes.
@@ -58,5 +58,5 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
   app.on('before-quit', quit);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => quit());
 
-  await workbench.obey(invocation);
+  await workbench.invocations.obey(invocation);
 }

@@ -101,10 +101,14 @@ export class Stage extends EventEmitter<StageEvents> {
     const { key } = connection.saved;
     if (this.spare?.key === key || this.liveTabs.some((tab) => tab.connection === connection && tab.call.name === tool))
       return;
-    this.takeSpare()?.dispose();
+    this.dropSpare();
     const surface = new PaneSurface(this.window, partitionOf(key), key);
-    this.spare = { key, surface, expiry: setTimeout(() => this.takeSpare()?.dispose(), SPARE_MS) };
+    this.spare = { key, surface, expiry: setTimeout(() => this.dropSpare(), SPARE_MS) };
     void surface.warmUp(this.services.rules().sandbox);
+  }
+
+  dropSpare(): void {
+    this.takeSpare()?.dispose();
   }
 
   /** Opens a replay in place of any earlier one. */

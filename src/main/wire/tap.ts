@@ -160,6 +160,9 @@ export class Tap {
     if (kind === 'invalid') Object.assign(draft, { status: 'failed', summary: text });
     if (kind === 'error') Object.assign(draft, { status: draft.status ?? 'failed', summary: describeError(value) });
 
+    // Refusing the version probe is how an older server is meant to answer it.
+    if (kind === 'error' && request?.method === 'server/discover' && mark === null) draft.status = null;
+
     const entry = this.log.append(this.source, draft, text, value);
     if (request) this.pairing.finish(request, entry);
     else if (kind === 'request') this.pairing.begin(direction, entry);

@@ -10,7 +10,7 @@ const SOURCES: Record<ResourceUi['source'], string> = {
   list: 'From the list entry, since the read item has none.',
   none: 'Neither the read item nor the list entry has one, so the defaults apply.',
 };
-export const FIELD_MEANINGS: Record<DomainField, string> = {
+const FIELD_MEANINGS: Record<DomainField, string> = {
   connectDomains: 'Connects to',
   resourceDomains: 'Loads from',
   frameDomains: 'Embeds',

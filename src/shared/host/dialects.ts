@@ -11,7 +11,7 @@ export function isOpenAiMimeType(mimeType: string | undefined): boolean {
 
 const NONE = 'nothing yet';
 
-export const OPENAI_KEYS: Record<string, string> = {
+const OPENAI_KEYS: Record<string, string> = {
   'openai/outputTemplate': '_meta.ui.resourceUri',
   'openai/widgetAccessible': '"app" in _meta.ui.visibility',
   'openai/visibility': '"model" in _meta.ui.visibility',

@@ -4,7 +4,7 @@ import { type Entry, FRAME_KINDS, KINDS, MARKS, receiverOf, senderOf, STATUSES }
 const PARTIES = ['view', 'host', 'server'];
 
 /** Each field that takes words, with the words it accepts. An empty list accepts any, with `*` as a wildcard. */
-export const WORD_FIELDS = {
+const WORD_FIELDS = {
   method: [],
   name: [],
   server: [],
@@ -99,7 +99,7 @@ export function termFor(field: WordField, value: string): string {
 }
 
 /** Only ASCII letters are compared without case, as in SQLite, which runs the same filters over stored entries. */
-export function foldCase(text: string): string {
+function foldCase(text: string): string {
   return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
 

@@ -1,7 +1,9 @@
-import { type JsonObject, objectAt, stringAt } from '../../../shared/json';
-import shim from '../../../shim/index?script';
-
 // The host's half of `window.openai`: the script, and the few calls that MCP Apps has no message for.
+import type { McpUiResourceMeta } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { arrayAt, type JsonObject, objectAt, stringAt } from '../../../shared/json';
+import type { Rules } from '../../../shared/profiles/profile';
+import shim from '../../../shim/index?script';
+import type { Template } from '../template';
 
 const MAX_UPLOADED_CHARACTERS = 64 * 2 ** 20;
 
@@ -46,4 +48,15 @@ export class OpenAiExtras {
         throw new Error(`Method not found: ${method}`);
     }
   }
+}
+
+/** The display modes that a resource declares, as a host reads them. */
+export function declaredModes({ ui, itemMeta }: Template, { openAiModes }: Rules): McpUiResourceMeta {
+  if (!openAiModes) return objectAt(ui) ?? {};
+  // Such a host starts inline without its own key, and in fullscreen when that lists it and prefers nothing else.
+  const own = objectAt(itemMeta, 'openai/ui');
+  const preferredDisplayMode =
+    own?.preferredDisplayMode ??
+    (arrayAt(own, 'availableDisplayModes').includes('fullscreen') ? 'fullscreen' : 'inline');
+  return { ...objectAt(ui), ...own, preferredDisplayMode } as McpUiResourceMeta;
 }

@@ -17,7 +17,7 @@ export function configCommands(workbench: Workbench): Handlers<'config'> {
           const { name, target } = config.resolve(each, answers);
           const connection = workbench.registry.add(target, name);
           outcome.added.push(connection.saved.id);
-          if ('path' in source) workbench.resumeWith(source.path, each, connection);
+          if ('path' in source) workbench.invocations.resumeWith(source.path, each, connection);
         } catch (error) {
           outcome.failures.push(`${each}: ${messageOf(error)}`);
         }

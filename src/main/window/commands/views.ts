@@ -15,6 +15,7 @@ export function viewCommands({
   engine,
   doctor,
   registry,
+  publisher,
 }: Workbench): Handlers<'stage' | 'tab' | 'host'> {
   const readyHost = (id: number): ViewHost => {
     const { host } = stage.live(id);
@@ -36,7 +37,10 @@ export function viewCommands({
     'tab.activate': ({ tab }) => stage.activate(stage.get(tab).tab.id),
     'tab.close': ({ tab }) => stage.close(tab),
     'tab.reload': ({ tab }) => stage.get(tab).tab.reload(),
-    'tab.mode': ({ tab, mode }) => void stage.live(tab).requestMode(mode),
+    'tab.mode': ({ tab, mode }) => {
+      stage.live(tab).requestMode(mode);
+      publisher.touch('stage');
+    },
     'tab.policy': ({ tab, edit }) => stage.live(tab).editPolicy(edit),
     'tab.devTools': ({ tab }) => stage.get(tab).surface.contents.openDevTools({ mode: 'detach' }),
     'tab.audit': async (input) => {

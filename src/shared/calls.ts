@@ -1,8 +1,8 @@
 // Tool calls as the user writes them, and keeps them.
 import { z } from 'zod';
-import { formatTarget, quoteWord } from './command-line';
+import { quoteWord } from './command-line';
 import { parseObject } from './json';
-import { isSecretName } from './secrets';
+import { swapSecrets } from './secrets';
 import type { SavedServer } from './servers';
 
 export const callRequestSchema = z.object({
@@ -21,24 +21,24 @@ export type KeptCall = z.infer<typeof keptCallSchema>;
 
 /** The command, for a POSIX shell, that checks one call. Secrets stay out of it: each is read from a variable. */
 export function checkCommand({ target, options }: SavedServer, tool: string, args: string): string {
-  const pair = (name: string, joiner: string, value: string): string =>
-    isSecretName(name)
-      ? `${quoteWord(name + joiner)}"$${name.replace(/\W/g, '_').toUpperCase().replace(/^\d/, '_$&')}"`
-      : quoteWord(name + joiner + value);
-
-  const words = [
-    'viewfinder check --tool',
-    quoteWord(tool),
-    '--args',
-    quoteWord(JSON.stringify(parseObject(args, 'The arguments'))),
-  ];
+  const words = ['viewfinder', 'check', '--tool', tool, '--args', JSON.stringify(parseObject(args, 'The arguments'))];
   if (options?.protocol) words.push('--protocol', options.protocol);
-  if (target.type === 'demo') throw new Error('The demo server has no command line of its own.');
-  if (target.type === 'http') {
-    for (const [name, value] of Object.entries(target.headers)) words.push('--header', pair(name, ': ', value));
+  // No argument can hold a NUL, so a pair of them marks a variable's name.
+  const open = swapSecrets(
+    target,
+    (_secret, name) => `\0${name.replace(/\W/g, '_').toUpperCase().replace(/^\d/, '_$&')}\0`,
+  );
+  if (open.type === 'demo') throw new Error('The demo server has no command line of its own.');
+  if (open.type === 'http') {
+    words.push(...Object.entries(open.headers).flatMap(([name, value]) => ['--header', `${name}: ${value}`]), open.url);
   } else {
-    for (const [name, value] of Object.entries(target.env)) words.push('--env', pair(name, '=', value));
-    if (target.cwd) words.push('--cwd', quoteWord(target.cwd));
+    words.push(...Object.entries(open.env).flatMap(([name, value]) => ['--env', `${name}=${value}`]));
+    words.push(...(open.cwd ? ['--cwd', open.cwd] : []), '--', open.command, ...open.args);
   }
-  return [...words, target.type === 'http' ? quoteWord(target.url) : `-- ${formatTarget(target)}`].join(' ');
+  const quote = (word: string): string =>
+    word
+      .split('\0')
+      .map((part, index) => (index % 2 === 1 ? `"$${part}"` : part && quoteWord(part)))
+      .join('') || "''";
+  return words.map(quote).join(' ');
 }

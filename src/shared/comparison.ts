@@ -13,7 +13,7 @@ export interface Cell {
   backdrop: string;
   /** Absent while it is being rendered. */
   fate?: Fate;
-  reasons: Pick<Finding, 'code' | 'severity' | 'message' | 'fix'>[];
+  reasons: (Pick<Finding, 'severity' | 'message' | 'fix'> & { code: string })[];
 }
 
 export interface Comparison {
@@ -28,17 +28,18 @@ export interface Comparison {
 const DEGRADING =
   /^(portability\/(?!unreachable|opaque-origin)|mode\/|sandbox\/|size\/|network\/|call\/|message\/not-offered|csp\/wasm|result\/no-visible-change)/;
 
-export function judge(findings: Finding[], isChecked: boolean): Pick<Cell, 'fate' | 'reasons'> {
+/** @param doubt why the View could not be judged, if it could not */
+export function judge(findings: Finding[], doubt: string | undefined): Pick<Cell, 'fate' | 'reasons'> {
   const errors = findings.filter(({ severity }) => severity === 'error');
   const warnings = findings.filter(({ severity }) => severity === 'warning');
   const isDegraded = warnings.some(({ code }) => DEGRADING.test(code));
   const told = [
     ...errors,
     ...warnings.filter(({ code }) => DEGRADING.test(code) || code.startsWith('portability/')),
-    ...findings.filter(({ code }) => code === 'mcp-ui/not-loaded'),
+    ...(doubt ? [{ code: 'not-checked', severity: 'info' as const, message: doubt, fix: '' }] : []),
   ];
   return {
-    fate: errors.length > 0 ? 'broken' : !isChecked ? 'not checked' : isDegraded ? 'degraded' : 'works',
+    fate: errors.length > 0 ? 'broken' : doubt ? 'not checked' : isDegraded ? 'degraded' : 'works',
     reasons: told.map(({ code, severity, message, fix }) => ({ code, severity, message, fix })),
   };
 }

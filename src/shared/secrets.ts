@@ -4,9 +4,13 @@ export const MASK = '[masked]';
 
 const SECRET_NAME =
   /token|secret|passw(or)?d|passphrase|credential|cookie|authorization|(^|[_-]|api|private)key|(^|[_-])(auth|pat|pass)($|[_-])/i;
-
 const URL_PASSWORD = /(\w:\/\/[^\s/:@]*:)([^\s/@]+)@/g;
-const FLAG = /^(--[\w-]+)(?:=(.*))?$/s;
+const QUERY_PAIR = /([?&])([^=&#]+)=([^&#]*)/g;
+/** `--name=value`, `NAME=value` or `Name: value`. */
+const LABELLED = /^([\w.-]+)(=|:\s*(?!\/\/|\s))(.+)$/s;
+
+/** Gives what to put in a secret's place. */
+type Swap = (secret: string, name: string) => string;
 
 /** Whether a header, variable or query parameter of this name is likely to hold a secret. */
 export function isSecretName(name: string): boolean {
@@ -14,62 +18,92 @@ export function isSecretName(name: string): boolean {
 }
 
 export function maskSecrets(pairs: Iterable<[string, string]>): Record<string, string> {
-  return Object.fromEntries([...pairs].map(([name, value]) => [name, isSecretName(name) ? MASK : value]));
+  return swapInPairs(pairs, () => MASK);
 }
 
 export function maskUrl(address: string): string {
-  return address
-    .replace(URL_PASSWORD, `$1${MASK}@`)
-    .replace(/([?&])([^=&#]+)=[^&#]*/g, (pair, lead: string, name: string) =>
-      isSecretName(name) ? `${lead}${name}=${MASK}` : pair,
-    );
+  return swapInUrl(address, () => MASK);
 }
 
 /** A target with nothing left in it that looks like a secret. */
 export function maskTarget(target: Target): Target {
-  const maskPairs = (pairs: Record<string, string>): Record<string, string> =>
-    maskSecrets(Object.entries(pairs).map(([name, value]) => [name, maskUrl(value)]));
-  if (target.type === 'demo') return target;
-  if (target.type === 'stdio') {
-    const args = target.args.map((word, index) => {
-      const [, name = '', value] = FLAG.exec(word) ?? [];
-      if (value !== undefined && isSecretName(name)) return `${name}=${MASK}`;
-      const [, previous = '', itsValue] = FLAG.exec(target.args[index - 1] ?? '') ?? [];
-      return !name && itsValue === undefined && isSecretName(previous) ? MASK : maskUrl(word);
-    });
-    return { ...target, args, env: maskPairs(target.env) };
-  }
-  const { url, headers, proxy, oauth } = target;
-  return {
-    ...target,
-    url: maskUrl(url),
-    headers: maskPairs(headers),
-    proxy: proxy && maskUrl(proxy),
-    oauth: oauth && { ...oauth, clientSecret: oauth.clientSecret && MASK, privateKey: oauth.privateKey && MASK },
-  };
+  return swapSecrets(target, () => MASK);
 }
 
 export function isMasked(target: Target): boolean {
   return JSON.stringify(target).includes(MASK);
 }
 
-/** The values of secret-named variables, headers, query parameters and flags. */
+/** A masked target with each secret taken back, by its name, from a whole one. */
+export function unmaskTarget(masked: Target, whole: Target): Target {
+  const secrets = new Map<string, string[]>();
+  swapSecrets(whole, (secret, name) => (secrets.set(name, [...(secrets.get(name) ?? []), secret]), secret));
+  return swapSecrets(masked, (value, name) => {
+    const known = secrets.get(name)?.shift();
+    return value === MASK ? (known ?? MASK) : value;
+  });
+}
+
+/** The secrets of some targets, and of the environment that they inherit. */
 export function secretsOf(inherited: Record<string, string | undefined>, targets: Target[]): string[] {
-  const pairsOf = (target: Target): [string, string | undefined][] => {
-    if (target.type === 'demo') return [];
-    if (target.type === 'http')
-      return [
-        ...Object.entries(target.headers),
-        ...(URL.parse(target.url)?.searchParams ?? []),
-        ['secret', target.oauth?.clientSecret],
-      ];
-    const flags = target.args.flatMap((word, index): [string, string | undefined][] => {
-      const [, name, value] = FLAG.exec(word) ?? [];
-      return name ? [[name, value ?? target.args[index + 1]]] : [];
-    });
-    return [...Object.entries(target.env), ...flags];
-  };
-  return [...Object.entries(inherited), ...targets.flatMap(pairsOf)].flatMap(([name, value]) =>
-    value && isSecretName(name) ? [value, value.replace(/^(Bearer|Basic|Token) +/i, '')] : [],
+  const found: string[] = [];
+  const note: Swap = (secret) => (
+    found.push(secret, secret.replace(/^(Bearer|Basic|Token) +/i, ''), ...new URLSearchParams(`v=${secret}`).values()),
+    secret
   );
+  swapInPairs(
+    Object.entries(inherited).map(([name, value = '']) => [name, value]),
+    note,
+  );
+  for (const target of targets) swapSecrets(target, note);
+  return found.filter(Boolean);
+}
+
+/** The one place that knows where in a target a secret can be. */
+export function swapSecrets(target: Target, swap: Swap): Target {
+  if (target.type === 'demo') return target;
+  if (target.type === 'stdio') {
+    const args = target.args.map((word, index) => {
+      const flag = /^--([\w-]+)$/.exec(target.args[index - 1] ?? '')?.[1];
+      return flag && isSecretName(flag) && !word.startsWith('--') ? swap(word, flag) : swapInWord(word, swap);
+    });
+    return { ...target, args, env: swapInPairs(Object.entries(target.env), swap) };
+  }
+  const { url, headers, proxy, oauth } = target;
+  const { clientSecret, privateKey } = oauth ?? {};
+  return {
+    ...target,
+    url: swapInUrl(url, swap),
+    headers: swapInPairs(Object.entries(headers), swap),
+    ...(proxy && { proxy: swapInUrl(proxy, swap) }),
+    ...(oauth && {
+      oauth: {
+        ...oauth,
+        ...(clientSecret && { clientSecret: swap(clientSecret, 'clientSecret') }),
+        ...(privateKey && { privateKey: swap(privateKey, 'privateKey') }),
+      },
+    }),
+  };
+}
+
+function swapInPairs(pairs: Iterable<[string, string]>, swap: Swap): Record<string, string> {
+  return Object.fromEntries(
+    [...pairs].map(([name, value]) => [name, isSecretName(name) ? swap(value, name) : swapInUrl(value, swap)]),
+  );
+}
+
+function swapInWord(word: string, swap: Swap, depth = 2): string {
+  const [, name, joiner = '', value = ''] = (depth > 0 && LABELLED.exec(word)) || [];
+  if (name === undefined) return swapInUrl(word, swap);
+  return (
+    name + joiner + (isSecretName(name) ? swap(value, name.replace(/^-+/, '')) : swapInWord(value, swap, depth - 1))
+  );
+}
+
+function swapInUrl(text: string, swap: Swap): string {
+  return text
+    .replace(URL_PASSWORD, (_whole, lead: string, password: string) => `${lead}${swap(password, 'password')}@`)
+    .replace(QUERY_PAIR, (pair, lead: string, name: string, value: string) =>
+      isSecretName(name) ? `${lead}${name}=${swap(value, name)}` : pair,
+    );
 }

@@ -30,6 +30,7 @@ function globalsOfResult(result: unknown): JsonObject {
 function install(): void {
   let context = start.context;
   let sizesItself = false;
+  let hasSetState = false;
 
   const setGlobals = (next: JsonObject): void => {
     const globals = Object.fromEntries(Object.entries(next).filter(([name, value]) => !sameJson(openai[name], value)));
@@ -74,6 +75,7 @@ function install(): void {
       host.notify('ui/notifications/size-changed', { height: at(height, 'height') ?? height });
     },
     setWidgetState: async (state: unknown) => {
+      hasSetState = true;
       setGlobals({ widgetState: state });
       const isSplit = isObject(state) && ('modelContent' in state || 'privateContent' in state);
       const forModel = (isSplit ? state.modelContent : state) ?? {};
@@ -110,7 +112,7 @@ function install(): void {
   addEventListener('DOMContentLoaded', async () => {
     const hostContext = await host.connect();
     setContext(hostContext);
-    if (isObject(at(hostContext, 'viewState')))
+    if (!hasSetState && isObject(at(hostContext, 'viewState')))
       setGlobals({ widgetState: at(hostContext, 'viewState', 'widgetState') ?? null });
     watchHeight((height) => sizesItself || host.notify('ui/notifications/size-changed', { height }));
   });

@@ -29,6 +29,7 @@ test('R42, R43, R45: a form sends what was entered and nothing else, in step wit
     note: { anyOf: [{ type: 'string' }, { type: 'null' }], default: null },
     colour: { $ref: '#/$defs/Colour' },
     tree: { $ref: '#/$defs/Node' },
+    sizes: { type: 'array', items: { type: 'number' } },
   };
   const inputSchema = {
     type: 'object',
@@ -60,6 +61,11 @@ test('R42, R43, R45: a form sends what was entered and nothing else, in step wit
   expect(await sent(app)).toBe(
     '{"title":"","count":-9007199254740993,"colour":"teal","tree":{"children":[{"label":"leaf"}]}}',
   );
+
+  for (const name of ['Set sizes', 'Add to sizes']) await app.button(name).click();
+  await field(app, 'sizes[0]').clear();
+  await field(app, 'sizes[0]').pressSequentially('5');
+  expect(await sent(app)).toMatch('"sizes":[5]');
 
   await app.type('Arguments', '{"title": 5, "colour": "red", "extra": [1]}');
   await app.openTab('_meta');

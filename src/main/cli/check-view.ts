@@ -1,24 +1,25 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { judge } from '../../shared/comparison';
-import { failedStage, finding, type Finding } from '../../shared/findings';
+import { failedStage, finding } from '../../shared/findings';
 import { embeddedViewOf } from '../../shared/host/dialects';
 import { defaultHostSettings } from '../../shared/host/settings';
-import { entrypointsOf, isVisibleTo, viewLinkOf } from '../../shared/host/ui-meta';
-import { arrayAt, at, type JsonObject, objectAt, parseObject, stringAt } from '../../shared/json';
+import { viewLinkOf } from '../../shared/host/ui-meta';
+import { at, type JsonObject, objectAt, parseObject, stringAt } from '../../shared/json';
 import { DEFAULT_PROFILE, type Profile } from '../../shared/profiles/profile';
 import { sampleArguments } from '../../shared/sample-arguments';
 import type { Listed } from '../../shared/servers';
-import { clip } from '../../shared/text';
+import { clip, formatDuration } from '../../shared/text';
 import type { Doctor } from '../doctor/doctor';
 import { safeFileName } from '../host/downloads';
 import type { Connection } from '../servers/connection';
 import { ToolCall } from '../servers/tool-call';
 import { audit } from '../unseen/audit';
+import { troubleOf, weigh } from '../unseen/doubt';
 import type { Grid } from '../unseen/html-report';
 import { isDestructive } from '../unseen/render';
 import { SharedRequests } from '../unseen/shared-requests';
-import { awaitsConsent, type Base, emptyCell, sceneUnder, see, type Seen, trialFindings } from '../unseen/survey';
+import { type Base, emptyCell, sceneUnder, see, trialFindings } from '../unseen/survey';
 import type { Wire } from '../wire/wire';
 import type { CheckInvocation } from './arguments';
 import { reported, type ViewReport } from './report';
@@ -65,7 +66,14 @@ export async function checkTool(run: CheckRun, { key, raw: tool }: Listed): Prom
     const embedded = link
       ? undefined
       : embeddedViewOf(at((await wire.clock.within(options.timeoutMs, call.done))?.reply?.value, 'result'));
-    if (!link && !embedded) return skip('It has no View.');
+    const trouble =
+      call.info.status === 'running' ? `no result within ${formatDuration(options.timeoutMs)}` : troubleOf(call);
+    if (!link && !embedded)
+      return skip(
+        trouble
+          ? `It links to no View, and its call failed (${trouble}). If a result would hold one, pass --args.`
+          : 'It has no View.',
+      );
 
     const base = {
       ...run,
@@ -102,13 +110,13 @@ async function checkUnder(
   const { findings, doubt } = weigh(base.call, isUnsure, seen);
   findings.push(...ofTrials);
 
-  const cells: Grid['cells'] = [{ ...emptyCell(profile, 'light'), ...judge(findings, !doubt), png: seen.png }];
+  const cells: Grid['cells'] = [{ ...emptyCell(profile, 'light'), ...judge(findings, doubt), png: seen.png }];
   if (options.html) {
     const dark = await see(sceneUnder(base, profile, 'dark'), true);
     const weighed = weigh(base.call, isUnsure, dark);
     cells.push({
       ...emptyCell(profile, 'dark'),
-      ...judge([...weighed.findings, ...ofTrials], !weighed.doubt),
+      ...judge([...weighed.findings, ...ofTrials], weighed.doubt),
       png: dark.png,
     });
   }
@@ -158,15 +166,6 @@ function savePicture(folder: string, wanted: string, png: Buffer, call: number):
   return path;
 }
 
-/** What went wrong after a result that we provoked, or a call that we withheld, says nothing about the App. */
-function weigh(call: ToolCall, isUnsure: boolean, seen: Seen): { findings: Finding[]; doubt: string | undefined } {
-  const doubt = awaitsConsent(seen) ?? doubtAbout(call, isUnsure, seen);
-  const isSound = ({ severity, code, entries }: Finding): boolean =>
-    (code === 'result/malformed' || code === 'result/output-schema' || !/^(result|paint)\//.test(code)) &&
-    (severity !== 'error' || (entries[0] ?? 0) < (seen.deliveredAt ?? Infinity));
-  return { doubt, findings: seen.findings.filter((each) => !doubt || isSound(each)) };
-}
-
 function argumentsFor(
   tool: unknown,
   given: string | undefined,
@@ -178,23 +177,4 @@ function argumentsFor(
     (name) => !Object.hasOwn(args, name),
   );
   return { args, guessed, isUnsure: guessed.length > 0 || hasOmitted };
-}
-
-/** Why a verdict on this View would not be fair, if it would not. */
-function doubtAbout(
-  { reply, info, tool }: ToolCall,
-  isUnsure: boolean,
-  { findings, withheld }: Seen,
-): string | undefined {
-  if (isUnsure && reply?.entry.status === 'failed' && info.problems.length === 0) {
-    const said = info.failure ?? stringAt(arrayAt(reply.value, 'result', 'content')[0], 'text') ?? 'an error result';
-    return `The tool rejected guessed arguments (${clip(said, 300)}). Pass --tool and --args.`;
-  }
-  if (!findings.some(({ severity }) => severity === 'error')) return undefined;
-  if (withheld.length > 0)
-    return `Its View needs ${withheld[0]}, which is marked destructiveHint: true. Name both with --tool.`;
-  const isHelper = isVisibleTo(tool, 'app') && !isVisibleTo(tool, 'model') && entrypointsOf(tool).length === 0;
-  return isHelper
-    ? 'Only Views may call it, so no host opens its View with this result, and the View does not expect it.'
-    : undefined;
 }

@@ -18,7 +18,7 @@ export interface Chosen {
   target?: Target;
   name?: string;
   /** Set in the target's place when an entry of a config has variables with no value. */
-  unresolved?: { path: string; server: string; needs: string[] };
+  unresolved?: { path: string; server: string; needs: string[]; options: TargetOptions; cwd: string };
 }
 
 export function chooseTarget(
@@ -54,21 +54,30 @@ function fromConfig(path: string, options: TargetOptions, cwd: string): Chosen {
       .needs.flatMap(({ name, suggestion }) => (suggestion === undefined ? [] : [[name, suggestion]]));
     const answers = { ...(Object.fromEntries(suggested) as Record<string, string>), ...given };
     const { needs, problem } = config.describe(server, answers);
-    if (needs.length > 0 && !problem) return { unresolved: { path, server, needs: needs.map(({ name }) => name) } };
+    // An input's id need not be a name that a variable can have.
+    const env = options.env?.filter((pair) => /^[A-Za-z_]\w*=/.test(pair));
+    if (needs.length > 0 && !problem)
+      return {
+        unresolved: {
+          path,
+          server,
+          needs: needs.map(({ name }) => name),
+          options: { env, cwd: options.cwd, header: options.header },
+          cwd,
+        },
+      };
 
     const { name, target } = config.resolve(server, answers);
     if (options.header && target.type !== 'http')
       throw new Error(`--header needs a URL, and "${server}" is a command.`);
     if (options.cwd && target.type === 'http') throw new Error(`--cwd needs a command, and "${server}" is a URL.`);
-    // An input's id need not be a name that a variable can have.
-    const env = options.env?.filter((pair) => /^[A-Za-z_]\w*=/.test(pair));
     return { name, target: withOptions(target, { ...options, env }, cwd) };
   } catch (error) {
     throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
   }
 }
 
-function withOptions(target: Target, options: TargetOptions, cwd: string): Target {
+export function withOptions(target: Target, options: TargetOptions, cwd: string): Target {
   if (target.type === 'http')
     return { ...target, headers: { ...target.headers, ...parseHeaders(options.header ?? []) } };
   if (target.type === 'demo') return target;

@@ -12,6 +12,7 @@ export class TemplateSource {
   /** With the server gone, the last read still lets the user try another context, policy or profile. */
   private last: { uri: string; outcome: Outcome } | undefined;
   private allowedUrl: string | undefined;
+  private asking: AbortController | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -26,13 +27,19 @@ export class TemplateSource {
     );
     const url = template instanceof TemplateError ? undefined : template.embedded?.externalUrl;
     if (url === undefined || url === this.allowedUrl) return template;
-    if ((await this.services.user.ask({ kind: 'external', from: call.name, url })) === null) {
+    const { signal } = (this.asking = new AbortController());
+    if ((await this.services.user.ask({ kind: 'external', from: call.name, url }, signal)) === null) {
       return new TemplateError('declined', `The outside page ${url} was not loaded, since nobody agreed to that.`, {
         refused: template as Template,
       });
     }
     this.allowedUrl = url;
     return template;
+  }
+
+  /** Takes back a question that is no longer needed. */
+  withdraw(): void {
+    this.asking?.abort();
   }
 
   private async read(uri: string, cause: Entry): Promise<Outcome> {

@@ -45,7 +45,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
   /** Those that the present document was loaded under. */
   rules: Rules;
   private readonly source: TemplateSource;
-  private readonly openAi = new OpenAiExtras((modal) => this.emit('modal-requested', modal));
+  private readonly openAi: OpenAiExtras;
   private template: Template | undefined;
   private edit: PolicyEdit | undefined;
   /** Undefined until the resource has had its say. */
@@ -65,6 +65,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
     super();
     this.rules = services.rules();
     this.source = new TemplateSource(connection, services);
+    this.openAi = new OpenAiExtras((wanted) => this.emit('modal-requested', wanted), modal);
     this.frame = new ViewFrame(sandbox, services);
     this.frame.on('change', () => this.emit('change'));
     sandbox.on('pane', () => this.changed());
@@ -88,6 +89,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
       id: this.id,
       server: this.connection.saved.id,
       tool: this.call.name,
+      call: this.call.info.id,
       title: this.title,
       dialect: template?.dialect,
       initialized: this.host?.state === 'initialized',
@@ -119,6 +121,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
 
   async close(): Promise<void> {
     this.generation++;
+    this.source.withdraw();
     await this.clear('The View was closed', false);
     this.frame.sandbox.dispose();
     this.emit('closed');
@@ -210,6 +213,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
 
   private async restart(reason: string, prepare?: () => void): Promise<void> {
     const generation = ++this.generation;
+    this.source.withdraw();
     await this.clear(reason, true);
     prepare?.();
     if (generation !== this.generation) return;

@@ -154,7 +154,10 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     // A new process would cost more than all the rest of a reload.
     if (keepsProcess && document && this.hasLoaded && this.phase === 'running') {
       this.phase = 'preparing';
-      await Promise.race([this.command({ type: 'navigate', url: this.origins.blankUrl }, 'loaded'), sleep(LEAVE_MS)]);
+      // A stuck page does not answer either of these.
+      const isInTime = await Promise.race([this.inject(undefined).then(() => true), sleep(LEAVE_MS)]);
+      if (isInTime)
+        await Promise.race([this.command({ type: 'navigate', url: this.origins.blankUrl }, 'loaded'), sleep(LEAVE_MS)]);
       const isEmpty =
         !this.waiting &&
         !this.contents.isDestroyed() &&

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatTarget } from '../../shared/command-line';
 import { type JsonObject, stringAt } from '../../shared/json';
-import { isMasked, MASK, maskSecrets, maskUrl } from '../../shared/secrets';
+import { isMasked, MASK, maskSecrets, maskTarget } from '../../shared/secrets';
 import {
   type ConnectionStatus,
   type Failure,
@@ -118,7 +118,7 @@ export class Connection extends EventEmitter<ConnectionEvents> {
     const attempt = ++this.attempt;
     this.closeSession();
     this.setStatus({ state: 'connecting', since: Date.now(), output: [] });
-    this.wire.log.event(this.source, 'connecting', maskUrl(formatTarget(this.saved.target)));
+    this.wire.log.event(this.source, 'connecting', formatTarget(maskTarget(this.saved.target)));
     for (const wait of [...(isRestarting && this.saved.target.type === 'http' ? RETRY_MS : []), undefined]) {
       try {
         // The old process must let go of its ports and files first.

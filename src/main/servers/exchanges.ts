@@ -22,6 +22,10 @@ export interface Ask {
   signal?: AbortSignal;
   onProgress?: (params: JsonObject) => void;
   onTask?: (task: TaskInfo) => void;
+  /** A task's progress comes after the reply, and is heard until this settles. */
+  progressUntil?: Promise<unknown>;
+  /** In place of the server's own. */
+  timeoutMs?: number;
   /** Told the request's JSON-RPC id as it is sent. */
   onSent?: (id: string | number) => void;
   /** The tool being called, whose schema may ask for arguments to be copied into HTTP headers. */
@@ -46,6 +50,7 @@ const ANYTHING = z.looseObject({});
 export class Exchanges {
   private readonly byToken = new Map<unknown, Exchange>();
   private readonly byId = new Map<string | null, Exchange>();
+  private readonly lateProgress = new Map<string | null, Ask['onProgress']>();
   private lastToken = 0;
   private transport: Transport | undefined;
 
@@ -107,6 +112,11 @@ export class Exchanges {
     this.byToken.delete(token);
     if (exchange.id) this.byId.delete(exchange.id);
 
+    const { id } = exchange;
+    if (id && ask.onProgress && ask.progressUntil) {
+      this.lateProgress.set(id, ask.onProgress);
+      void ask.progressUntil.then(() => this.lateProgress.delete(id));
+    }
     if (exchange.reply) return { reply: exchange.reply };
     this.giveUp(exchange.id ?? null, ask.signal?.aborted ? 'cancelled' : 'unanswered');
     return { failure: exchange.failure ?? describeFailure(signal.aborted ? signal.reason : error) };
@@ -120,7 +130,8 @@ export class Exchanges {
     const { entry, value } = frame;
     if (entry.method === 'notifications/progress') {
       const params = objectAt(value, 'params') ?? {};
-      this.byId.get(idOf(params.progressToken))?.onProgress?.(params);
+      const id = idOf(params.progressToken);
+      (this.byId.get(id)?.onProgress ?? this.lateProgress.get(id))?.(params);
     } else if (entry.kind === 'request' || entry.kind === 'notification') {
       // The client does nothing with log messages, and checking a flood of them would be slow.
       if (entry.method !== 'notifications/message') this.deliver(value);

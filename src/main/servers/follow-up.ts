@@ -23,8 +23,10 @@ export async function followUp(
   conversation: Conversation,
   method: string,
   params: JsonObject | undefined,
-  ask: Ask,
+  given: Ask,
 ): Promise<Outcome> {
+  const over = Promise.withResolvers<void>();
+  const ask = { ...given, progressUntil: over.promise };
   const { send, answer, clock, ended } = conversation;
   const signal = (): AbortSignal => AbortSignal.any([ended, ...(ask.signal ? [ask.signal] : [])]);
   try {
@@ -51,5 +53,7 @@ export async function followUp(
       : outcome;
   } catch (error) {
     return { failure: messageOf(error) };
+  } finally {
+    over.resolve();
   }
 }

@@ -5,7 +5,7 @@ import type { Wire } from '../wire/wire';
 import type { Channel, ChannelListener } from './channel';
 import { ConnectionError } from './failure';
 import type { HttpClient } from './http/http-client';
-import { SseChannel } from './http/sse-channel';
+import { NoStream, SseChannel } from './http/sse-channel';
 import { StreamableChannel } from './http/streamable-channel';
 import type { Session } from './session';
 import { StdioChannel } from './stdio-channel';
@@ -53,7 +53,7 @@ export async function openHttp(
     if (!mayBeSse || transport) throw refused;
     wire.log.event(source, 'retrying', `${refusal?.title}. Trying the older SSE transport`);
     await first.close();
-    // Where that fails too, the first refusal is the one to explain.
-    return openSse().catch(() => Promise.reject(refused));
+    // Where there is no stream either, the first refusal is the one to explain.
+    return openSse().catch((second: unknown) => Promise.reject(second instanceof NoStream ? refused : second));
   }
 }

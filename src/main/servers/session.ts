@@ -122,7 +122,7 @@ export class Session {
     const sent = namesLevel
       ? { ...params, _meta: { [LOG_LEVEL_META_KEY]: logLevel ?? 'debug', ...objectAt(params, '_meta') } }
       : params;
-    return this.exchanges.request(client, method, sent, ask, timeoutMs ?? DEFAULT_TIMEOUT_MS);
+    return this.exchanges.request(client, method, sent, ask, ask.timeoutMs ?? timeoutMs ?? DEFAULT_TIMEOUT_MS);
   };
 
   private async handshake(mode: 'auto' | 'legacy'): Promise<Handshake> {

@@ -28,6 +28,8 @@ export class Subscriptions {
       else resultOf(await session.request(isOn ? 'resources/subscribe' : 'resources/unsubscribe', { uri }));
     } catch (error) {
       this.resources.delete(uri);
+      // The stream that was refused has taken the place of one that worked.
+      if (session.isModern) this.renew(session);
       throw error;
     }
   }

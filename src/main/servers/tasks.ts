@@ -1,5 +1,6 @@
 // Waits for a call that the server runs as a task: by the tasks extension, or in the way of 2025-11-25.
 import { at, type JsonObject, numberAt, objectAt, parseExact, stringAt, tryParse } from '../../shared/json';
+import { NEVER } from '../wire/clock';
 import { envelope, type Frame } from '../wire/frame';
 import { answerAll } from './answers';
 import type { Ask, Outcome } from './exchanges';
@@ -39,8 +40,9 @@ export async function awaitTask(
       ask.onTask?.({ id: taskId, status, message });
       if (status === 'cancelled') return { failure: `The task was cancelled${message ? `: ${message}` : ''}` };
 
-      // This request waits for the end, and brings the task's own requests with it.
-      if (!isExtension && status !== 'working') return await request('tasks/result');
+      // This request waits for the end, however long that is, and brings the task's own requests with it.
+      if (!isExtension && status !== 'working')
+        return await send('tasks/result', { taskId }, { cause, signal, timeoutMs: NEVER });
       if (latest !== handle && (status === 'completed' || status === 'failed')) return { reply: finalReply(latest) };
 
       const open = Object.entries(objectAt(task, 'inputRequests') ?? {}).filter(([key]) => !answered.has(key));

@@ -36,8 +36,11 @@ export class JsonFile<T extends object> {
     if (this.timer) this.save(this.value);
   }
 
-  /** The new value holds for this run even when it cannot be written. */
-  save(value: T): void {
+  /**
+   * The new value holds for this run even when it cannot be written.
+   * @returns whether it was written
+   */
+  save(value: T): boolean {
     this.value = value;
     clearTimeout(this.timer);
     this.timer = undefined;
@@ -49,8 +52,10 @@ export class JsonFile<T extends object> {
         flush: true,
       });
       renameSync(draft, this.path);
+      return true;
     } catch (error) {
       this.warn(`${basename(this.path)} could not be saved: ${messageOf(error)}`);
+      return false;
     }
   }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sameJson } from '../../shared/json';
-import { isMasked, maskTarget } from '../../shared/secrets';
-import { type SavedServer, savedServerSchema, targetSchema } from '../../shared/servers';
+import { isMasked, maskTarget, unmaskTarget } from '../../shared/secrets';
+import { type SavedServer, savedServerSchema, type Target, targetSchema } from '../../shared/servers';
 import { JsonFile } from './json-file';
 import type { Secrets } from './vault';
 
@@ -17,6 +17,8 @@ const vaultName = ({ key }: SavedServer): string => `target ${key}`;
 /** The saved servers. The file has their secrets masked, and the vault has each such target whole. */
 export class SavedServers {
   all: SavedServer[];
+  /** The targets whose secrets the vault has. Any other stays whole in the file, so that nothing is lost. */
+  private readonly inVault = new WeakSet<Target>();
   private readonly file: JsonFile<{ servers: SavedServer[] }>;
 
   constructor(
@@ -27,21 +29,28 @@ export class SavedServers {
     this.file = new JsonFile(path, SERVERS_FILE, warn);
     this.all = this.file.value.servers.map((server) => {
       const whole = isMasked(server.target) ? targetSchema.safeParse(secrets.get(vaultName(server))).data : undefined;
-      return { ...server, target: whole ?? server.target };
+      // The file has the last word on all but the secrets, since it may have been edited by hand.
+      return { ...server, target: whole ? unmaskTarget(server.target, whole) : server.target };
     });
-    if (this.file.value.servers.some(({ target }) => !sameJson(maskTarget(target), target))) this.save(this.all, []);
+    if (this.file.value.servers.some(({ target }) => !sameJson(maskTarget(target), target))) this.save(this.all);
   }
 
-  save(servers: SavedServer[], before = this.all): void {
-    for (const server of servers) {
-      const { target, key } = server;
+  save(servers: SavedServer[]): void {
+    const stored = servers.map((server) => {
+      const { target } = server;
       // A target that is still masked could not be opened, and its secrets must outlast this run.
-      if (isMasked(target) || before.some((each) => each.key === key && each.target === target)) continue;
-      this.secrets.set(vaultName(server), sameJson(maskTarget(target), target) ? undefined : target);
-    }
-    this.file.save({ servers: servers.map((server) => ({ ...server, target: maskTarget(server.target) })) });
-    for (const server of before)
-      if (!servers.some(({ key }) => key === server.key)) this.secrets.set(vaultName(server), undefined);
+      if (isMasked(target)) return server;
+      const masked = maskTarget(target);
+      if (
+        this.inVault.has(target) ||
+        this.secrets.set(vaultName(server), sameJson(masked, target) ? undefined : target)
+      )
+        this.inVault.add(target);
+      return this.inVault.has(target) ? { ...server, target: masked } : server;
+    });
+    const removed = this.all.filter(({ key }) => !servers.some((server) => server.key === key));
+    if (this.file.save({ servers: stored }))
+      for (const server of removed) this.secrets.set(vaultName(server), undefined);
     this.all = servers;
   }
 }

@@ -18,8 +18,8 @@ export interface Keyring {
 export interface Secrets {
   /** Undefined when there is none, or it cannot be opened. */
   get(name: string): unknown;
-  /** Undefined removes it. */
-  set(name: string, value: unknown): void;
+  /** Undefined removes it. False when it could not be written. */
+  set(name: string, value: unknown): boolean;
 }
 
 /** Secrets, sealed by the system's keyring. Where there is none, they lie in a file that only the user can read. */
@@ -53,9 +53,9 @@ export class Vault implements Secrets {
     }
   }
 
-  set(name: string, value: unknown): void {
+  set(name: string, value: unknown): boolean {
     const { [name]: before, ...entries } = this.file.value.entries;
-    if (value === undefined) return before && this.file.save({ entries });
+    if (value === undefined) return !before || this.file.save({ entries });
 
     const canSeal = this.keyring.isAvailable();
     if (!canSeal && !this.isExposed) {
@@ -68,6 +68,6 @@ export class Vault implements Secrets {
     const entry = canSeal
       ? { sealed: this.keyring.seal(text).toString('base64') }
       : { plain: JSON.parse(text) as z.core.util.JSONType };
-    this.file.save({ entries: { ...entries, [name]: entry } });
+    return this.file.save({ entries: { ...entries, [name]: entry } });
   }
 }

@@ -129,8 +129,3 @@ export function emptyCell(profile: Profile, theme: Theme): Cell {
     reasons: [],
   };
 }
-
-/** A View that waits for someone's consent has neither passed nor failed. */
-export function awaitsConsent({ findings }: Seen): string | undefined {
-  return findings.find(({ code }) => code === 'mcp-ui/not-loaded')?.message;
-}

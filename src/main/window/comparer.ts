@@ -6,9 +6,10 @@ import type { JsonObject } from '../../shared/json';
 import type { Profile } from '../../shared/profiles/profile';
 import { Doctor } from '../doctor/doctor';
 import type { ViewTab } from '../host/view-tab';
+import { weigh } from '../unseen/doubt';
 import { htmlReport } from '../unseen/html-report';
 import { SharedRequests } from '../unseen/shared-requests';
-import { awaitsConsent, emptyCell, sceneUnder, see, trialFindings } from '../unseen/survey';
+import { emptyCell, sceneUnder, see, trialFindings } from '../unseen/survey';
 import type { Wire } from '../wire/wire';
 
 let lastId = 0;
@@ -30,6 +31,8 @@ export class Comparer extends EventEmitter<{ change: [] }> {
     { locale, timeZone }: JsonObject,
     timeoutMs: number,
   ): Promise<void> {
+    if (!connection.handshake)
+      throw new Error(`Connect ${connection.saved.name} first: each host reads the View for itself.`);
     this.stop();
     const { signal } = (this.stopping = new AbortController());
     const cells = profiles.flatMap((profile) => THEMES.map((theme) => emptyCell(profile, theme)));
@@ -58,7 +61,8 @@ export class Comparer extends EventEmitter<{ change: [] }> {
           const index = row * THEMES.length + column;
           const view = await see(sceneUnder(base, profile, theme), true);
           const show = (more: Finding[]): void => {
-            Object.assign(cells[index] ?? {}, judge([...view.findings, ...more], !awaitsConsent(view)));
+            const { findings, doubt } = weigh(call, false, view);
+            Object.assign(cells[index] ?? {}, judge([...findings, ...more], doubt));
             this.emit('change');
           };
           pictures[index] = view.png;
@@ -82,6 +86,13 @@ export class Comparer extends EventEmitter<{ change: [] }> {
     if (!this.stopping) return;
     this.stopping.abort();
     [this.stopping, this.comparison] = [undefined, null];
+    this.emit('change');
+  }
+
+  /** For when a View may have changed. */
+  forget(): void {
+    if (this.stopping || !this.comparison) return;
+    [this.comparison, this.pictures] = [null, []];
     this.emit('change');
   }
 

@@ -1,4 +1,5 @@
 import type { WindowInvocation } from '../cli/arguments';
+import { withOptions } from '../cli/target';
 import type { Connection } from '../servers/connection';
 import type { Workbench } from './workbench';
 
@@ -27,7 +28,11 @@ export class Invocations {
     const invocation = this.awaitingImport;
     if (invocation?.unresolved?.path !== path || invocation.unresolved.server !== server) return;
     this.awaitingImport = undefined;
-    void this.connect(imported, invocation);
+    const { options, cwd } = invocation.unresolved;
+    void this.connect(
+      this.workbench.registry.edit(imported.saved.id, withOptions(imported.saved.target, options, cwd)),
+      invocation,
+    );
   }
 
   private async connect(connection: Connection, { call, args, protocol, watch }: WindowInvocation): Promise<void> {

@@ -1,4 +1,5 @@
 import { app } from 'electron';
+import { messageOf } from '../../shared/text';
 import type { WindowInvocation } from '../cli/arguments';
 import { commandPath } from '../servers/environment';
 import { appCommands } from './commands/app';
@@ -14,9 +15,14 @@ import { claimHome, onSecondLaunch } from './single-instance';
 import { Workbench } from './workbench';
 
 export async function runWindow(invocation: WindowInvocation): Promise<void> {
-  if (!claimHome(invocation)) {
-    console.error('Viewfinder is already running, and has been handed this command.');
-    return app.exit(0);
+  try {
+    if (!(await claimHome(invocation))) {
+      console.error('Viewfinder is already running, and has been handed this command.');
+      return app.exit(0);
+    }
+  } catch (error) {
+    console.error(messageOf(error));
+    return app.exit(2);
   }
   // The login shell answers while Electron starts.
   void commandPath();
@@ -42,14 +48,15 @@ export async function runWindow(invocation: WindowInvocation): Promise<void> {
     workbench.desk.tell('error', `Viewfinder itself failed: ${error.message}`);
   });
 
-  onSecondLaunch((second) => {
+  let ending: Promise<void> | undefined;
+  const takeOver = (second: WindowInvocation): void => {
     if (window.isMinimized()) window.restore();
     window.focus();
     void workbench.invocations.obey(second);
-  });
+  };
+  onSecondLaunch(takeOver, () => ending !== undefined);
 
   // Views are torn down and servers ended before anything else goes.
-  let ending: Promise<void> | undefined;
   const quit = (event?: Electron.Event): void => {
     event?.preventDefault();
     ending ??= workbench.shutDown().finally(() => app.exit(0));

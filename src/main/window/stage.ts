@@ -178,12 +178,17 @@ export class Stage extends EventEmitter<StageEvents> {
     return surface;
   }
 
-  /** There is one modal at a time, and it cannot open another. */
+  /** A modal takes the place of any other, and goes with the document that opened it. */
   private openModal(opener: ViewTab, modal: Modal): void {
-    if (opener.modal || this.liveTabs.some((each) => each.modal)) return;
+    void this.closeAll(this.liveTabs.filter((each) => each.modal));
     const tab = this.open(opener.connection, opener.call, modal);
+    const close = (): void => void this.close(tab.id);
+    opener.on('opened', close).on('closed', close);
+    tab.once('closed', () => {
+      opener.off('opened', close).off('closed', close);
+      if (this.slots.has(opener.id) && !this.liveTabs.some((each) => each.modal)) this.activate(opener.id);
+    });
     tab.viewState = opener.viewState;
-    tab.once('closed', () => this.slots.has(opener.id) && this.activate(opener.id));
     this.activate(tab.id);
     void tab.reload();
   }

@@ -102,6 +102,8 @@ export class Workbench extends EventEmitter<{ focus: [Focus] }> {
     this.publisher = publishState(this);
 
     registry.on('saved', () => savedServers.save(registry.all.map(({ saved }) => saved)));
+    registry.on('catalog', () => this.comparer.forget());
+    this.shelf.on('change', () => this.comparer.forget());
     registry.on('reconnected', (connection) => calls.reloadViews(connection));
     loops.on('restarted', (connection) => calls.follow(connection));
     stage.on('tab', (tab) => doctor.watch(tab)).on('dragged', (size) => this.resizeFrame(size));

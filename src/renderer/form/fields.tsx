@@ -26,8 +26,9 @@ function ValueField({
   name,
   required,
   isItem,
+  isExtra,
   ...part
-}: Part<unknown> & { name: string; required?: boolean; isItem?: boolean }): ReactNode {
+}: Part<unknown> & { name: string; required?: boolean; isItem?: boolean; isExtra?: boolean }): ReactNode {
   const { schema, root, path, value, onChange } = part;
   const variants = useMemo(() => {
     const own = variantsOf(schema, root);
@@ -88,7 +89,8 @@ function ValueField({
           variant={variant}
           label={path}
           value={value}
-          onChange={(next) => change(next ?? (isItem && next === undefined ? '' : next))}
+          // These have no field once they are not set, so clearing one only makes room to type.
+          onChange={(next) => (next === undefined && (isItem || isExtra) ? undefined : change(next))}
         />
       )}
       {isNested && value === undefined && (
@@ -126,6 +128,7 @@ export function ObjectFields({ schema, root, path, value, onChange }: Part<JsonO
           key={name}
           name={name}
           required={required.includes(name)}
+          isExtra={!Object.hasOwn(properties, name) && !required.includes(name)}
           schema={at(properties, name) ?? others}
           root={root}
           path={path ? `${path}.${name}` : name}

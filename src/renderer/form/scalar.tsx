@@ -49,7 +49,7 @@ export function Scalar(props: ScalarProps): ReactNode {
 
 /** A number, or any JSON. Cleared, it is not set. Text that is not JSON goes as a string. */
 function JsonInput({ variant, label, value, onChange }: ScalarProps): ReactNode {
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useState<string>();
   const read = (text: string): unknown => {
     if (!text.trim()) return undefined;
     const json =
@@ -62,7 +62,8 @@ function JsonInput({ variant, label, value, onChange }: ScalarProps): ReactNode 
             .replace(/\.$/, '');
     return tryParse(json) === undefined ? text : parseExact(json);
   };
-  const text = sameJson(read(typed), value) ? typed : (JSON.stringify(value) ?? '');
+  const text =
+    typed !== undefined && (!typed.trim() || sameJson(read(typed), value)) ? typed : (JSON.stringify(value) ?? '');
   return (
     <>
       <input
@@ -71,6 +72,7 @@ function JsonInput({ variant, label, value, onChange }: ScalarProps): ReactNode 
         aria-invalid={value !== undefined && !fitsVariant(variant, value)}
         placeholder={hintOf(variant)}
         value={text}
+        onBlur={() => setTyped(undefined)}
         onChange={({ target }) => {
           setTyped(target.value);
           onChange(read(target.value));

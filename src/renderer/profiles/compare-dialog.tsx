@@ -1,13 +1,14 @@
-import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { toggled } from '../../shared/collections';
 import { byHost, type Cell } from '../../shared/comparison';
 import type { TabInfo } from '../../shared/host/tabs';
-import { Badge, Button, Check } from '../controls/basics';
+import { messageOf } from '../../shared/text';
+import { Badge, Button, Callout, Check } from '../controls/basics';
 import { Dialog } from '../controls/overlays';
 import { closeDialog } from '../dialog-state';
-import { act, useAnswer, useApp } from '../state';
+import { act, ask, useAnswer, useApp } from '../state';
 import './profiles.css';
 
 const TONES = { works: 'success', degraded: 'warning', broken: 'error', 'not checked': undefined } as const;
@@ -19,10 +20,14 @@ const useLeftOut = create(persist<{ names: string[] }>(() => ({ names: [] }), { 
 export function CompareDialog({ tab }: { tab: TabInfo }): ReactNode {
   const all = useApp(({ profiles }) => profiles.all);
   const comparison = useApp((state) => state.comparison);
-  const call = useApp(({ calls }) => calls.find(({ server, tool }) => server === tab.server && tool === tab.tool)?.id);
+  const { call } = tab;
+  const [problem, setProblem] = useState<string>();
   const leftOut = useLeftOut((state) => state.names);
   const chosen = all.map(({ name }) => name).filter((name) => !leftOut.includes(name));
-  const start = (): void => act('compare.start', { tab: tab.id, profiles: chosen });
+  const start = (): void => {
+    setProblem(undefined);
+    ask('compare.start', { tab: tab.id, profiles: chosen }).catch((error: unknown) => setProblem(messageOf(error)));
+  };
 
   // The grid of this call is kept, so that the user can go back and forth between it and its cells.
   const opened = useEffectEvent(() => comparison?.call === call || start());
@@ -41,11 +46,13 @@ export function CompareDialog({ tab }: { tab: TabInfo }): ReactNode {
       closeLabel="Close"
       onClose={closeDialog}
       note={
-        comparison?.isDone
-          ? 'Each host is an emulation. The tool was called once. Click a picture to open it live.'
-          : left > 0
-            ? `Rendering: ${left} to go`
-            : 'Trying a result with content only, and an opaque origin…'
+        cells.length === 0
+          ? undefined
+          : comparison?.isDone
+            ? 'Each host is an emulation. The tool was called once. Click a picture to open it live.'
+            : left > 0
+              ? `Rendering: ${left} to go`
+              : 'Trying a result with content only, and an opaque origin…'
       }
       actions={
         <>
@@ -68,6 +75,7 @@ export function CompareDialog({ tab }: { tab: TabInfo }): ReactNode {
           />
         ))}
       </div>
+      {problem && <Callout tone="error" title={problem} />}
       <div className="hosts scroll">
         {hosts.map(({ title, cells: own, reasons }) => (
           <section key={own[0]?.profile} aria-label={title}>

@@ -1,7 +1,7 @@
 import { Eye } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatTarget } from '../../shared/command-line';
-import { isMasked, maskTarget, maskUrl } from '../../shared/secrets';
+import { isMasked, maskTarget } from '../../shared/secrets';
 import { LIST_NAMES, type ServerInfo } from '../../shared/servers';
 import { formatDuration, messageOf } from '../../shared/text';
 import { Button, Callout, Facts, Section } from '../controls/basics';
@@ -40,7 +40,7 @@ export function ServerPage({ server }: { server: ServerInfo }): ReactNode {
           facts={{
             Server: handshake?.name && `${handshake.name} ${handshake.version ?? ''}`,
             Protocol: handshake && `${handshake.protocolVersion}, over ${handshake.transport}`,
-            [target.type === 'http' ? 'URL' : 'Command']: <code>{maskUrl(formatTarget(target))}</code>,
+            [target.type === 'http' ? 'URL' : 'Command']: <code>{formatTarget(maskTarget(target))}</code>,
             Executable: launch && <code>{launch.executable}</code>,
             Folder: launch && <code>{launch.cwd}</code>,
             Secrets: isExposed ? 'There is no keyring, so they are in a file that only you can read.' : undefined,

@@ -2,6 +2,7 @@ import { Command, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTarget } from '../../shared/command-line';
 import { toMcpServers } from '../../shared/config';
+import { maskTarget } from '../../shared/secrets';
 import type { ServerInfo } from '../../shared/servers';
 import { Badge, IconButton } from '../controls/basics';
 import { Menu } from '../controls/overlays';
@@ -50,7 +51,7 @@ function ServerRow({ server, isCurrent }: { server: ServerInfo; isCurrent: boole
     <li className="row" aria-current={isCurrent}>
       <button
         className="row grow"
-        title={formatTarget(target)}
+        title={formatTarget(maskTarget(target))}
         onClick={open}
         onDoubleClick={() => isRunning || connect()}
       >

@@ -24,6 +24,8 @@ export interface TabInfo {
   id: number;
   server: string;
   tool: string;
+  /** Absent for a replay. */
+  call?: number;
   title: string;
   dialect?: Dialect;
   /** The id of the present document in the log. */

@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ToolCall } from '../../../src/main/servers/tool-call';
+import { check } from '../../support/check.js';
 import { connected, http, stdio, textOf } from '../../support/engine.js';
 import { nodeHandler } from '../../support/fetch-server.js';
 import {
@@ -126,8 +127,14 @@ test('a private authority is trusted once it is named, also through a proxy', as
   );
 
   onTestFinished(() => vi.unstubAllEnvs());
-  vi.stubEnv('https_proxy', `http://${address}`).stubEnv('NODE_EXTRA_CA_CERTS', cert);
-  expect((await connected(http(far.url))).handshake.name).toBe('private');
+  vi.stubEnv('https_proxy', `http://${address}`);
+  expect((await connected(far)).handshake.name).toBe('private');
+
+  const viaVariable = async (path) => (await check(['--json', direct.url], { NODE_EXTRA_CA_CERTS: path })).report.error;
+  expect(await Promise.all([cert, join(folder, 'gone.pem')].map(viaVariable))).toEqual([
+    undefined,
+    expect.stringMatching(/is not trusted/),
+  ]);
 });
 
 test('R50: progress keeps a call alive past the timeout, and silence names the limit', async () => {

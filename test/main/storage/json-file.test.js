@@ -11,9 +11,9 @@ test.each([
   ['as written', sample],
   ['with a BOM and CRLF', `\uFEFF${sample.replaceAll('\n', '\r\n')}`],
 ])('servers of format 1 open whole, %s', (_how, text) => {
-  expect(new SavedServers(scratchFile('servers.json', text), new Map(), expect.unreachable).all).toEqual(
-    JSON.parse(sample).servers,
-  );
+  expect(
+    new SavedServers(scratchFile('servers.json', text), { get() {}, set: () => true }, expect.unreachable).all,
+  ).toEqual(JSON.parse(sample).servers);
 });
 
 test.each([
@@ -23,7 +23,7 @@ test.each([
 ])('a file that cannot be read is set aside, never overwritten (%#)', (text, reason) => {
   const path = scratchFile('servers.json', text);
   const warnings = [];
-  new SavedServers(path, new Map(), (message) => warnings.push(message)).save([]);
+  new SavedServers(path, { get() {}, set: () => true }, (message) => warnings.push(message)).save([]);
   const aside = readdirSync(dirname(path)).find((name) => name.endsWith('.unread'));
   expect(readFileSync(join(dirname(path), aside), 'utf8')).toBe(text);
   expect(warnings).toEqual([expect.stringMatching(reason)]);

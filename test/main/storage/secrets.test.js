@@ -2,9 +2,12 @@ import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Redactor } from '../../../src/main/log/redaction';
 import { CallBook } from '../../../src/main/storage/call-book';
 import { SavedServers } from '../../../src/main/storage/saved-servers';
 import { Vault } from '../../../src/main/storage/vault';
+import { checkCommand } from '../../../src/shared/calls';
+import { secretsOf } from '../../../src/shared/secrets';
 import { root, scratchFolder } from '../../support/system.js';
 
 const cipher = (make, bytes) => make('aes-128-ctr', Buffer.alloc(16, 7), Buffer.alloc(16)).update(bytes);
@@ -26,7 +29,16 @@ const withSecrets = [
   {
     type: 'stdio',
     command: 'node',
-    args: ['--token', 'hunter2', '--api-key=hunter2'],
+    args: [
+      '--token',
+      'hunter2',
+      '--api-key=hunter2',
+      '-e',
+      'GITHUB_TOKEN=hunter2',
+      '--header',
+      'Authorization: Bearer hunter2',
+      '--url=http://h/?key=hunter2',
+    ],
     env: { DB: 'postgres://me:hunter2@h/db', API_KEY: 'hunter2' },
   },
   {
@@ -49,6 +61,26 @@ test('secrets in a file of format 1 move to the keyring, and outlast a run in wh
   expect(without.told[0]).toMatch(/keyring did not open/);
   without.servers.save(without.servers.all.map((server) => ({ ...server, target: { ...server.target } })));
   expect(open(home, unlocked).servers.all).toEqual(servers);
+});
+
+test('an edit by hand counts, and secrets that the vault cannot write stay in the file', () => {
+  const home = scratchFolder();
+  const path = join(home, 'servers.json');
+  open(home, unlocked).servers.save(withSecrets);
+  writeFileSync(path, readFileSync(path, 'utf8').replace('"node"', '"bun"'));
+  expect(open(home, unlocked).servers.all[0].target).toEqual({ ...withSecrets[0].target, command: 'bun' });
+
+  new SavedServers(path, { get() {}, set: () => false }, expect.unreachable).save(withSecrets);
+  expect(JSON.parse(readFileSync(path, 'utf8')).servers).toEqual(withSecrets);
+});
+
+test('whatever is masked is also kept out of a copied command and of a recording', () => {
+  for (const server of withSecrets) {
+    let count = 0;
+    const target = JSON.parse(JSON.stringify(server.target).replaceAll('hunter2', () => `hunter2-${++count}`));
+    expect(checkCommand({ target }, 't', '{}')).not.toContain('hunter2');
+    expect(new Redactor(secretsOf({}, [target])).redact(JSON.stringify(target))).not.toContain('hunter2');
+  }
 });
 
 test('with no keyring the user is told once, and the file is private', () => {

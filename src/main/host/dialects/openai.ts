@@ -15,26 +15,41 @@ export interface Modal {
   /** The resource to show. Left out, it is the tool's own. */
   template?: string;
   params: JsonObject;
+  /** Those of the View that opened it. */
+  uploads: Uploads;
 }
 
-/** Answers the `openai/` methods for one tab and its modals. Uploads stay in memory, and go with it. */
-export class OpenAiExtras {
-  private readonly files = new Map<string, string>();
-  private uploaded = 0;
+/** The data URL of each file, by its id. */
+type Uploads = Map<string, string>;
 
-  constructor(private readonly openModal: (modal: Modal) => void) {}
+/** Answers the `openai/` methods for one tab. Uploads stay in memory, and go with it. */
+export class OpenAiExtras {
+  private readonly files: Uploads;
+
+  /** @param modal set when the tab is one */
+  constructor(
+    private readonly openModal: (modal: Modal) => void,
+    private readonly modal: Modal | undefined,
+  ) {
+    this.files = modal?.uploads ?? new Map<string, string>();
+  }
 
   /** The result. Throws with the reason when there is none. */
   answer(method: string, params: unknown): JsonObject {
     switch (method) {
       case 'openai/requestModal':
-        this.openModal({ template: stringAt(params, 'template'), params: objectAt(params, 'params') ?? {} });
+        if (this.modal) throw new Error('A modal cannot open another');
+        this.openModal({
+          template: stringAt(params, 'template'),
+          params: objectAt(params, 'params') ?? {},
+          uploads: this.files,
+        });
         return {};
       case 'openai/uploadFile': {
         const blob = stringAt(params, 'blob') ?? '';
-        if (this.uploaded + blob.length > MAX_UPLOADED_CHARACTERS)
+        if (this.files.values().reduce((sum, { length }) => sum + length, blob.length) > MAX_UPLOADED_CHARACTERS)
           throw new Error('This View has uploaded all that it may');
-        this.uploaded += blob.length;
+
         const fileId = `file_${this.files.size + 1}`;
         this.files.set(fileId, `data:${stringAt(params, 'mimeType') || 'application/octet-stream'};base64,${blob}`);
         return { fileId };

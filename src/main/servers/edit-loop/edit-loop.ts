@@ -11,6 +11,8 @@ import { watchFiles } from './file-watch';
 /** One save can be several writes, and its news takes a moment to arrive. */
 const QUIET_MS = 120;
 const MAX_ECHOES = 2;
+/** An HTTP server that comes back this soon after a change was restarted by the user's own watcher, for that change. */
+const OWN_RESTART_MS = 15_000;
 
 /** Builds and restarts one server whenever a watched file changes. */
 export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
@@ -25,6 +27,7 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
   private readonly outputs = new Set<string>();
   private running: Promise<void> | undefined;
   private wake: (() => void) | undefined;
+  private restartedAt = -Infinity;
 
   constructor(
     private readonly connection: Connection,
@@ -36,17 +39,24 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
       changed: (path) => this.take(path),
       failed: (error) => this.fail({ title: 'The files cannot be watched', detail: messageOf(error) }),
     });
+    connection.on('reconnected', this.reconnected);
     void this.watching.then(() => log.event(connection.source, 'watching', watch.globs.join(' '), watch));
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
+    this.connection.off('reconnected', this.reconnected);
     this.wake?.();
     await (
       await this.watching
     )();
     await this.running;
   }
+
+  private readonly reconnected = (): void => {
+    if (performance.now() - this.restartedAt < OWN_RESTART_MS) this.emit('restarted');
+    this.restartedAt = -Infinity;
+  };
 
   private take(path: string): void {
     if (!this.running) this.sources.add(path);
@@ -75,6 +85,7 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
       // A server that hangs at its start must not keep the next save waiting.
       const overtaken = new Promise<boolean>((resolve) => (this.wake = () => resolve(false)));
       const isDone = await Promise.race([this.connection.connect(true).then(() => true), overtaken]);
+      this.restartedAt = performance.now();
       if (isDone && this.connection.handshake) this.emit('restarted');
     }
   }

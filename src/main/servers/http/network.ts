@@ -58,10 +58,13 @@ export class Network {
   }
 
   private readAuthorities(): string[] {
-    const files = [process.env.NODE_EXTRA_CA_CERTS, this.target.caFile].flatMap((path) =>
-      path ? readCertificates(path) : [],
-    );
-    return [...getCACertificates('bundled'), ...getCACertificates('system'), ...files];
+    const { caFile } = this.target;
+    // Node's default has NODE_EXTRA_CA_CERTS in it.
+    return [
+      ...getCACertificates('default'),
+      ...getCACertificates('system'),
+      ...(caFile ? readCertificates(caFile) : []),
+    ];
   }
 }
 

@@ -13,6 +13,9 @@ import { notMcpFailure, statusFailure } from './http-failure';
 
 const ENDPOINT_MS = 5000;
 
+/** The URL does not serve this transport. */
+export class NoStream extends ConnectionError {}
+
 /** The HTTP+SSE transport of 2024-11-05: one stream brings every message, and its first event says where to post ours. */
 export class SseChannel implements Channel {
   readonly name = 'SSE';
@@ -60,7 +63,8 @@ export class SseChannel implements Channel {
     if (!isEventStream(response)) {
       const body = await textOf(response, PREVIEW_BYTES);
       log(body);
-      throw new ConnectionError((response.ok ? notMcpFailure : statusFailure)(url, response, body));
+      const failure = (response.ok ? notMcpFailure : statusFailure)(url, response, body);
+      throw [401, 403].includes(response.status) ? new ConnectionError(failure) : new NoStream(failure);
     }
     log();
 

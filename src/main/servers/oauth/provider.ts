@@ -92,6 +92,12 @@ export class Provider implements OAuthClientProvider {
   }
 
   saveClientInformation(client: OAuthClientInformationMixed): void {
+    // The SDK registers anew when the server names another issuer, which must not then get this client's secret.
+    if (this.settings.clientId && client.client_id !== this.settings.clientId) {
+      throw new Error(
+        'The server now names another authorization server than the one that this client was first used with. If that is right, remove the server and add it again.',
+      );
+    }
     this.keep({ client });
   }
 

@@ -1,6 +1,7 @@
 import { UriTemplate } from '@modelcontextprotocol/client';
 import type { Handlers } from '../../../shared/ipc';
 import { PREVIEW_BYTES } from '../../../shared/limits';
+import { isMasked, MASK } from '../../../shared/secrets';
 import { clip, messageOf } from '../../../shared/text';
 import { clearPartition, partitionOf } from '../../sandbox/partitions';
 import { folderOf, scriptsOf } from '../../servers/edit-loop/edit-loops';
@@ -17,6 +18,7 @@ export function serverCommands(workbench: Workbench): Handlers<'server' | 'signI
   const { registry, calls, book } = workbench;
   return {
     'server.save': ({ server, name, target }) => {
+      if (isMasked(target)) throw new Error(`Replace each ${MASK} with the secret that it stands for.`);
       const connection = server === undefined ? registry.add(target, name) : registry.edit(server, target, name);
       void connection.connect();
       return connection.saved.id;

@@ -35,8 +35,8 @@ export function act<N extends CommandName>(name: N, input: Input<N>): void {
   ask(name, input).catch(showError);
 }
 
-export function copy(text: string): void {
-  ask('app.copy', { text }).then(() => useToast.setState({ toast: { tone: 'info', text: 'Copied' } }), showError);
+export function copy(text: string, note = 'Copied'): void {
+  ask('app.copy', { text }).then(() => useToast.setState({ toast: { tone: 'info', text: note } }), showError);
 }
 
 export interface Answer<T> {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { quoteWord } from './command-line';
 import { parseObject } from './json';
+import { DEFAULT_PROFILE } from './profiles/profile';
 import { swapSecrets } from './secrets';
 import type { SavedServer } from './servers';
 
@@ -20,8 +21,14 @@ export const keptCallSchema = callRequestSchema.extend({ time: z.number(), name:
 export type KeptCall = z.infer<typeof keptCallSchema>;
 
 /** The command, for a POSIX shell, that checks one call. Secrets stay out of it: each is read from a variable. */
-export function checkCommand({ target, options }: SavedServer, tool: string, args: string): string {
+export function checkCommand(
+  { target, options }: SavedServer,
+  tool: string,
+  args: string,
+  profile = DEFAULT_PROFILE,
+): string {
   const words = ['viewfinder', 'check', '--tool', tool, '--args', JSON.stringify(parseObject(args, 'The arguments'))];
+  if (profile !== DEFAULT_PROFILE) words.push('--profile', profile);
   if (options?.protocol) words.push('--protocol', options.protocol);
   // No argument can hold a NUL, so a pair of them marks a variable's name.
   const open = swapSecrets(

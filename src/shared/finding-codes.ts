@@ -136,7 +136,7 @@ export const CODES = {
   'visibility/nobody': ['warning', 'H-VIS-03', 'Neither the model nor a View may call the tool.'],
   'mime/list-entry': ['warning', 'S-RES-02', 'The list entry of a `ui://` resource has another MIME type.'],
   'html/not-a-document': ['warning', 'S-RES-04', 'The content does not start with an HTML5 doctype.'],
-  'html/changed': ['warning', 'H-RES-02', 'The HTML changed under the same URI.'],
+  'html/changed': ['warning', 'H-RES-02', 'The HTML changed under the same URI. Only info while files are watched.'],
   'handshake/repeated': ['warning', 'V-LIFE-01', 'The View sent `ui/initialize` twice.'],
   'message/unknown-method': ['warning', 'X-14', 'The View used a method that hosts do not know.'],
   'message/invalid-params': ['warning', 'H-SEC-01', "A View's message has parameters that hosts refuse or ignore."],

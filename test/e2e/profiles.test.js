@@ -109,7 +109,7 @@ test('R12, R14, R22: looser and harsher hosts, a profile from a file, and one pa
   const html = readFileSync(page, 'utf8');
   expect(html.match(/src="data:image\/png/g)).toHaveLength(16);
   expect(html).toMatch(/<h3>Claude<.*light: <b class="degraded">.*dark: <b class="degraded">/);
-  expect(html).not.toMatch(/<b>Mine|<script|(src|href)="(?!data:)/);
+  expect(html).not.toMatch(/<b>Mine|<script|(src|href)="(?!data:|#)/);
 }, 90_000);
 
 test('in the window a profile is enforced, shown with its sources, and can be copied, exported and imported', async () => {
@@ -155,6 +155,11 @@ test('in the window a profile is enforced, shown with its sources, and can be co
       /is an emulation.*Inline size\s+our guess.*Display modes\s+documented.*data: and blob: entries\s+reported\s+yes\s+github/s,
     );
   await app.button('Copy and edit').click();
+  await app.type('Profile', '{}');
+  for (const key of ['ArrowLeft', 'Control+Space']) await app.page.keyboard.press(key);
+  await app.page.locator('.suggest-widget').getByText('facts').waitFor();
+  await app.page.keyboard.press('Escape');
+  await app.page.locator('.suggest-widget.visible').waitFor({ state: 'detached' });
   await app.type('Profile', '{"format": 1, "name": "slim", "title": "Slim", "facts": {"sizes": {"value": {}}}}');
   await app.button('Save and use').click();
   await app.page
@@ -210,6 +215,9 @@ test('Compare and Audit call the tool once, share what the Views call, and a cel
   await expect.poll(() => app.page.locator('.shot img').count()).toBe(12);
   expect(await app.page.getByRole('region', { name: 'ChatGPT' }).innerText()).toMatch(/cannot reach a stdio server/);
   expect([await calls('app'), await calls('more')]).toEqual([1, 2]);
+
+  const live = (await app.tab()).view;
+  expect((await app.ask('log.moment', { run: null, seq: 2 ** 31 })).state.view).toBe(live);
 
   await app.page.getByRole('button', { name: /^Goose, dark/ }).click();
   await expect

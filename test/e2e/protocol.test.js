@@ -47,7 +47,8 @@ test('server-everything: its page, prompts, completions, templates, subscription
 
   await find(app, 'completable-prompt');
   await field(app, 'department').fill('Sa');
-  await app.button('Sales').click();
+  await app.button('Sales').waitFor();
+  for (const key of ['ArrowDown', 'Enter']) await app.page.keyboard.press(key);
   await field(app, 'name').focus();
   await app.button('Eve').click();
   await app.button('Get the prompt').click();
@@ -79,7 +80,8 @@ test('server-everything: sampling, both kinds of elicitation, and a task that as
   await app.shows(/Result.*Teal/s);
 
   await run(app, 'trigger-elicitation-request');
-  await field(app, 'name').fill('Ada');
+  await dialog(app).waitFor();
+  await app.page.keyboard.type('Ada');
   await app.button('Accept').click();
   await app.shows(/Name: Ada.*Favorite Integer: 42/s);
   await app.button('Run').click();

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkCommand } from '../../src/shared/calls';
-import { initialValueOf, variantIndexOf, variantsOf } from '../../src/shared/schema';
+import { breachesOf, initialValueOf, variantIndexOf, variantsOf } from '../../src/shared/schema';
 
 const shapes = (schema, root = schema) =>
   variantsOf(schema, root).map(({ type, choices }) => choices?.map(({ value }) => value) ?? type);
@@ -21,6 +21,16 @@ test('a value picks its branch of a union by its tag', () => {
   const union = { oneOf: [branch('circle'), branch('square')] };
   expect(variantIndexOf(variantsOf(union, union), { kind: 'square', size: 1 }, union)).toBe(1);
   expect(variantIndexOf(variantsOf(union, union), 'text', union)).toBe(-1);
+});
+
+test('a value that fails a union hears only of the branch that it is nearest to', () => {
+  const branch = (kind, field) => ({ type: 'object', properties: { kind: { const: kind } }, required: [field] });
+  const schema = {
+    properties: { pay: { anyOf: [{ type: 'null' }, { oneOf: [branch('card', 'number'), branch('bank', 'iban')] }] } },
+  };
+  expect(breachesOf(schema, { pay: { kind: 'bank' } }, 'arguments')).toEqual([
+    expect.stringMatching(/^arguments.pay: .*"iban"/),
+  ]);
 });
 
 test('R42: a form starts with the defaults, null among them, and invents nothing', () => {

@@ -88,7 +88,7 @@ export async function checkTool(run: CheckRun, { key, raw: tool }: Listed): Prom
     );
     return {
       views: outcomes.map(({ view }) => view),
-      grid: { tool: key, cells: outcomes.flatMap(({ cells }) => cells) },
+      grid: { tool: key, args: JSON.stringify(given.args), cells: outcomes.flatMap(({ cells }) => cells) },
     };
   } finally {
     call.cancel();
@@ -102,7 +102,6 @@ async function checkUnder(
   subject: Pick<ViewReport, 'tool' | 'uri'>,
   { args, guessed, isUnsure }: ReturnType<typeof argumentsFor>,
 ): Promise<{ view: ViewReport; cells: Grid['cells'] }> {
-  const started = performance.now();
   const scene = sceneUnder(base, profile, 'light');
   const seen = await see(scene, Boolean(options.screenshots ?? options.html));
   const isPlainRun = options.profiles.every(({ name }) => name === DEFAULT_PROFILE);
@@ -149,7 +148,7 @@ async function checkUnder(
     findings: findings.map(reported),
     arguments: args,
     stages: seen.stages.map((stage) => ({ ...stage, ms: stage.ms && Math.round(stage.ms) })),
-    ms: Math.round(performance.now() - started),
+    ms: seen.ms,
     screenshots: folder
       ? [...pictures].map(([suffix, png]) => savePicture(folder, name + suffix, png, base.call.info.id))
       : undefined,

@@ -18,7 +18,7 @@ import type { CheckInvocation } from './arguments';
 import { type Checked, type CheckRun, checkTool } from './check-view';
 import { junitOf } from './junit';
 import { exitCodeOf, type Report, reported } from './report';
-import { plain, summaryText, viewText } from './text-report';
+import { plain, summaryText, toolText } from './text-report';
 
 /** A first `npx -y` is slow, so connecting gets longer than a stage does. */
 const CONNECT = { timeouts: 3, minimumMs: 6000 };
@@ -121,9 +121,14 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
       if (path) mkdirSync(dirname(path), { recursive: true });
     const notes = [
       ...(outcome.error ? [outcome.error] : []),
-      ...outcome.findings.filter(({ severity }) => severity !== 'info').map(({ message }) => message),
+      ...outcome.findings
+        .filter(({ severity }) => severity !== 'info')
+        .map(
+          ({ severity, message, fix }) =>
+            `The server has ${severity === 'error' ? 'an error' : 'a warning'}: ${message} ${fix}`,
+        ),
     ];
-    if (options.html) writeFileSync(options.html, htmlReport(name, grids, notes));
+    if (options.html) writeFileSync(options.html, htmlReport(connection.handshake?.name ?? name, grids, notes));
     if (options.junit) writeFileSync(options.junit, junitOf(reportNow(), name, options.strict));
     if (options.record)
       await wire.store.ask('export', null, {
@@ -190,11 +195,8 @@ async function checkAll(
 ): Promise<Checked[]> {
   const { connection, options } = run;
   const reports = new Map<Listed, Checked>();
-  let done = 0;
-  const keep = (tool: Listed, report: Checked): void => {
-    reports.set(tool, report);
-    for (const view of report.views) say(viewText(view, ++done, tools.length * options.profiles.length));
-  };
+  const keep = (tool: Listed, report: Checked): void =>
+    say(toolText(report.views, reports.set(tool, report).size, tools.length));
 
   const queue = tools.values();
   const worker = async (): Promise<void> => {

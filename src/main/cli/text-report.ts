@@ -25,16 +25,35 @@ function findingLines({ severity, code, message, evidence, fix, count }: Reporte
   ];
 }
 
-export function viewText(view: ViewReport, done: number, total: number): string {
+/** One tool, under each profile. A finding that they share is spelt out once. */
+export function toolText(views: ViewReport[], done: number, total: number): string {
+  const told = new Set<string>();
+  const linesOf = (each: ReportedFinding): string[] => {
+    const key = each.code.startsWith('migrate/') ? each.fix : each.message;
+    if (!told.has(key)) return (told.add(key), findingLines(each));
+    return each.severity === 'info'
+      ? []
+      : [`    ${styleText(COLOURS[each.severity], each.severity)} ${styleText('dim', `${each.code}, as above`)}`];
+  };
+  const nameOf = (view: ViewReport): string => (views.length > 1 ? `${view.tool} [${view.profile}]` : nameOfView(view));
+  return views.map((view) => viewText(view, nameOf(view), `${done}/${total}`, linesOf)).join('\n');
+}
+
+function viewText(
+  view: ViewReport,
+  name: string,
+  place: string,
+  linesOf: (finding: ReportedFinding) => string[],
+): string {
   const { status, reason, failedStage, findings, ms } = view;
   const [colour, sign] = VERDICTS[status];
   const outcome = reason ? `not checked: ${plain(reason)}` : failedStage ? `failed at ${failedStage}` : status;
-  const note = styleText('dim', `[${done}/${total}]${ms === undefined ? '' : ` ${formatDuration(ms)}`}`);
+  const note = styleText('dim', `[${place}]${ms === undefined ? '' : ` ${formatDuration(ms)}`}`);
   // Other notes are in --json. This one changes what the verdict means.
   const shown = findings.filter(({ severity, code }) => severity !== 'info' || code === 'check/guessed-arguments');
   return [
-    `${styleText(colour, sign)} ${styleText('bold', plain(nameOfView(view)))} ${styleText(colour, outcome)} ${note}`,
-    ...shown.flatMap(findingLines),
+    `${styleText(colour, sign)} ${styleText('bold', plain(name))} ${styleText(colour, outcome)} ${note}`,
+    ...shown.flatMap(linesOf),
   ].join('\n');
 }
 
@@ -47,11 +66,13 @@ export function summaryText({ findings, views }: Report): string {
   const warnings = [...findings, ...views.flatMap((view) => view.findings)].filter(
     ({ severity }) => severity === 'warning',
   ).length;
+  const profiles = new Set(views.map(({ profile }) => profile)).size;
+  const subject = `${plural(views.length / profiles, 'View')}${profiles > 1 ? ` under ${profiles} profiles` : ''}`;
   return [
     ...(ofServer.length > 0 ? [styleText('bold', 'The server'), ...ofServer.flatMap(findingLines)] : []),
     '',
     views.length > 0
-      ? `${plural(views.length, 'View')}: ${counts.join(', ')}. ${plural(warnings, 'warning')}.`
+      ? `${subject}: ${counts.join(', ')}. ${plural(warnings, 'warning')}.`
       : 'No tool of this server has a View, so nothing was checked.',
   ].join('\n');
 }

@@ -97,13 +97,20 @@ export class Doctor extends EventEmitter<{ change: [] }> {
     }
   };
 
-  private compare({ saved }: Connection, { uri, sha256 }: Template): Finding[] {
+  private compare({ saved, options }: Connection, { uri, sha256 }: Template): Finding[] {
     const id = JSON.stringify([saved.id, uri]);
     const before = this.hashes.get(id) ?? sha256;
     this.hashes.set(id, sha256);
     if (before === sha256) return [];
     const message = `The HTML of ${uri} changed (SHA-256 ${before.slice(0, 8)} to ${sha256.slice(0, 8)}). Hosts that cache a View by its URI would go on showing the old one.`;
-    return [finding('html/changed', message, 'Put a version or a hash in the URI when you release.')];
+    return [
+      finding(
+        'html/changed',
+        message,
+        'Put a version or a hash in the URI when you release.',
+        options.watch ? { severity: 'info' } : {},
+      ),
+    ];
   }
 
   private takeServerEntry(entry: Entry, value: unknown): void {

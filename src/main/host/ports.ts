@@ -85,6 +85,8 @@ export interface HostServices extends Wire {
   settings(): HostSettings;
   /** The host to emulate. A View must load again when this changes. */
   rules(): Rules;
+  /** Stands beside the server's id in the log, to tell these Views from the one on screen. */
+  label?: string | undefined;
   /** Takes a View's requests to its server, in the connection's place. */
   request?: Connection['request'];
 }

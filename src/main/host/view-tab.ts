@@ -72,7 +72,7 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
     sandbox.on('leave-mode', () => this.requestMode('inline'));
     sandbox.on('reloading', () => {
       this.host?.close();
-      this.frame.begin(connection.saved.id);
+      this.frame.begin(this.logName);
       this.emit('opened', services.log.event(this.frame.source, 'opened', 'The View reloaded itself'));
       if (this.template) this.attachHost(this.template);
     });
@@ -182,6 +182,11 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
     return getViewDisplayModes(this.template && declaredModes(this.template, this.rules), this.host?.appCapabilities);
   }
 
+  private get logName(): string {
+    const { id } = this.connection.saved;
+    return this.services.label ? `${id} (${this.services.label})` : id;
+  }
+
   private wholeContext(): JsonObject {
     const { context, fitPane } = this.services.settings();
     const displayMode = this.mode ?? 'inline';
@@ -218,9 +223,9 @@ export class ViewTab extends EventEmitter<ViewTabEvents> implements Tab, ViewOwn
     prepare?.();
     if (generation !== this.generation) return;
 
-    const { connection, frame, services } = this;
+    const { frame, services } = this;
     if (this.rules !== services.rules()) [this.rules, this.mode] = [services.rules(), undefined];
-    const opened = services.log.event(frame.begin(connection.saved.id), 'opened', this.title, {
+    const opened = services.log.event(frame.begin(this.logName), 'opened', this.title, {
       profile: this.rules.profile.name,
     });
     this.emit('opened', opened);

@@ -25,10 +25,12 @@ export function viewStateAt(database: RunDatabase, view: string, seq: number): V
   return viewStateOf(view, [...database.read(condition, parameters, PREVIEW_BYTES)]);
 }
 
-/** The View of an entry, or else the one that was last active before it. */
+/** The View of an entry, or else the one that was last on screen before it. A label marks those that never were. */
 function viewAt(database: RunDatabase, seq: number): string | undefined {
-  const sql = 'SELECT view, max(seq) FROM entries INDEXED BY entries_of_views WHERE view IS NOT NULL AND seq <= ?';
-  return database.all<{ view: string | null }>(sql, seq)[0]?.view ?? undefined;
+  const sql = `SELECT view FROM entries
+    WHERE seq IN (SELECT max(seq) FROM entries INDEXED BY entries_of_views WHERE view IS NOT NULL AND seq <= ?1 GROUP BY view)
+    AND (seq = ?1 OR connection NOT LIKE '% (%)' OR connection LIKE '% (replay)') ORDER BY seq DESC LIMIT 1`;
+  return database.all<{ view: string }>(sql, seq)[0]?.view;
 }
 
 export function momentAt(database: RunDatabase, seq: number): Moment {

@@ -64,6 +64,7 @@ const CHATGPT: Profile = {
       'microphone',
       'geolocation',
     ]),
+    sandbox: guess(['allow-scripts', 'allow-same-origin', 'allow-forms']),
     domain: openAiReference({ form: 'origin' }),
     remoteOnly: reportedIn('a public MCP Apps guide of October 2026')(true),
     requiredAnnotations: openAiReference(['readOnlyHint', 'destructiveHint', 'openWorldHint']),

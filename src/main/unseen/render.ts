@@ -27,6 +27,7 @@ export interface Scene {
   settings: HostSettings;
   rules: Rules;
   shared: SharedRequests;
+  label?: string;
   /** Keeps what has not started yet from starting. */
   signal?: AbortSignal;
   edit?: PolicyEdit | undefined;
@@ -37,6 +38,7 @@ export interface Scene {
 export interface Rendered {
   examination: Examination;
   lens: Lens;
+  startedAt: number;
   /** Whether there is a document that can answer. */
   isAlive: boolean;
   /** The destructive tools that the View was kept from calling. */
@@ -64,6 +66,7 @@ export async function renderUnseen<T>(scene: Scene, use: (rendered: Rendered) =>
 
 async function render<T>(scene: Scene, use: (rendered: Rendered) => Promise<T>): Promise<T> {
   const { wire, doctor, connection, call, allowed } = scene;
+  const startedAt = performance.now();
   const withheld: string[] = [];
   const nobody: HostUser = {
     ask: async (question) => {
@@ -93,6 +96,7 @@ async function render<T>(scene: Scene, use: (rendered: Rendered) => Promise<T>):
       user: nobody,
       settings: () => settings,
       rules: () => scene.rules,
+      label: scene.label,
       request: scene.shared.forOneView(),
     },
     connection,
@@ -112,6 +116,7 @@ async function render<T>(scene: Scene, use: (rendered: Rendered) => Promise<T>):
     return await use({
       examination,
       lens: surface.lens,
+      startedAt,
       isAlive: tab.host !== undefined && !tab.frame.isDead,
       withheld,
     });

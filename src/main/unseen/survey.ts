@@ -16,6 +16,8 @@ const GLANCE_MS = 3000;
 export interface Seen {
   text: string;
   png: Buffer | undefined;
+  /** How long it took, without the wait for its turn. */
+  ms: number;
   stages: Stage[];
   findings: Finding[];
   /** The entry that gave it its result. */
@@ -36,7 +38,7 @@ export function sceneUnder(base: Base, profile: Profile, theme: Theme): Scene {
 }
 
 export function see(scene: Scene, wantsPicture: boolean): Promise<Seen> {
-  return renderUnseen(scene, async ({ examination, lens, isAlive, withheld }) => {
+  return renderUnseen(scene, async ({ examination, lens, isAlive, withheld, startedAt }) => {
     const glance = async <T>(look: () => Promise<T>): Promise<T | undefined> =>
       isAlive
         ? scene.wire.clock.within(
@@ -47,7 +49,15 @@ export function see(scene: Scene, wantsPicture: boolean): Promise<Seen> {
     const text = (await glance(() => lens.facts()))?.text ?? '';
     const png = wantsPicture ? (await glance(() => lens.capture()))?.toPNG() : undefined;
     const { stages, findings, deliveredAt } = examination;
-    return { text, png, stages: structuredClone(stages), findings, deliveredAt, withheld };
+    return {
+      text,
+      png,
+      ms: Math.round(performance.now() - startedAt),
+      stages: structuredClone(stages),
+      findings,
+      deliveredAt,
+      withheld,
+    };
   });
 }
 

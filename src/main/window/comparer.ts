@@ -59,7 +59,7 @@ export class Comparer extends EventEmitter<{ change: [] }> {
       const seen = await Promise.all(
         THEMES.map(async (theme, column) => {
           const index = row * THEMES.length + column;
-          const view = await see(sceneUnder(base, profile, theme), true);
+          const view = await see({ ...sceneUnder(base, profile, theme), label: `${profile.name}, ${theme}` }, true);
           const show = (more: Finding[]): void => {
             const { findings, doubt } = weigh(call, false, view);
             Object.assign(cells[index] ?? {}, judge([...findings, ...more], doubt));
@@ -70,7 +70,9 @@ export class Comparer extends EventEmitter<{ change: [] }> {
           return { view, show };
         }),
       );
-      const more = seen[0] ? await trialFindings(sceneUnder(base, profile, 'light'), seen[0].view) : [];
+      const more = seen[0]
+        ? await trialFindings({ ...sceneUnder(base, profile, 'light'), label: `${profile.name}, trial` }, seen[0].view)
+        : [];
       for (const { show } of seen) show(more);
     };
     const failure = (await Promise.allSettled(profiles.map(fill))).find((outcome) => outcome.status === 'rejected');

@@ -73,6 +73,17 @@ export function Dialog({
             aria-describedby={undefined}
             // A stray click must not throw away what was typed.
             onInteractOutside={(event) => event.preventDefault()}
+            // Nor must the Escape that closes an editor's own list or search.
+            onEscapeKeyDown={(event) =>
+              document.querySelector('.dialog :is(.suggest-widget, .find-widget).visible') && event.preventDefault()
+            }
+            onOpenAutoFocus={(event) => {
+              const field = (event.target as HTMLElement).querySelector<HTMLElement>(
+                '.form-field > :is(input, textarea, select)',
+              );
+              if (field) event.preventDefault();
+              field?.focus();
+            }}
           >
             <RadixDialog.Title>{title}</RadixDialog.Title>
             {children}

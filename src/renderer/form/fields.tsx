@@ -71,7 +71,13 @@ function ValueField({
           value={value === undefined ? 'unset' : index}
           onChange={({ target }) => {
             const chosen = variants[Number(target.value)];
-            change(chosen && valueFor(chosen, value, root), chosen ? Number(target.value) : usual);
+            // No number or choice is more natural than another, so the user is left to enter one.
+            const awaitsInput =
+              !isItem && !isExtra && (chosen?.choices?.[1] || /^(number|integer|boolean)$/.test(chosen?.type ?? ''));
+            change(
+              awaitsInput ? undefined : chosen && valueFor(chosen, value, root),
+              chosen ? Number(target.value) : usual,
+            );
           }}
         >
           {!isItem && <option value="unset">not set</option>}

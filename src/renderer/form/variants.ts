@@ -6,7 +6,15 @@ import { clip } from '../../shared/text';
 export function valueFor({ type, schema, choices }: Variant, old: unknown, root: unknown): unknown {
   if (choices) return choices[0]?.value;
   if (type !== 'object')
-    return { string: '', number: 0, integer: 0, boolean: false, array: [], null: null, any: old ?? null }[type];
+    return {
+      string: '',
+      number: schema.minimum ?? 0,
+      integer: schema.minimum ?? 0,
+      boolean: false,
+      array: [],
+      null: null,
+      any: old ?? null,
+    }[type];
   const kept = Object.entries(objectAt(old) ?? {}).filter(([name, value]) => {
     const property = at(schema, 'properties', name);
     return property !== undefined && variantsOf(property, root).some((variant) => fitsVariant(variant, value));

@@ -70,7 +70,10 @@ export function CallMenus({ server, schema, request, onChange }: CallMenusProps)
 
 export function copyAsCheck(server: ServerInfo, tool: string, args: string): void {
   try {
-    copy(checkCommand(server, tool, args));
+    const { host, profiles } = useApp.getState();
+    const { profile } = host.settings;
+    const file = profiles.own.includes(profile) ? `${profile}.profile.json` : undefined;
+    copy(checkCommand(server, tool, args, file ?? profile), file && `Copied. Export the profile as ${file} for it.`);
   } catch (error) {
     showError(error);
   }

@@ -1,7 +1,8 @@
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { arrayAt, type JsonObject } from '../../shared/json';
 import type { ServerInfo } from '../../shared/servers';
 import { clip } from '../../shared/text';
+import { indexAfterKey } from '../controls/virtual-list';
 import { useAnswer } from '../state';
 
 interface CompletedFieldProps {
@@ -17,6 +18,7 @@ interface CompletedFieldProps {
 /** One argument of a prompt or a template. While it has the focus, the server is asked to complete it. */
 export function CompletedField({ server, reference, name, note, values, onChange }: CompletedFieldProps): ReactNode {
   const [isActive, setActive] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
   const { [name]: value = '', ...others } = values;
   const completes =
     server.status.state === 'connected' && server.status.handshake.capabilities.completions !== undefined;
@@ -33,6 +35,7 @@ export function CompletedField({ server, reference, name, note, values, onChange
   return (
     <div
       className="form-field"
+      onKeyDown={moveAmongStops}
       onFocus={() => setActive(true)}
       onBlur={({ currentTarget, relatedTarget }) => setActive(currentTarget.contains(relatedTarget))}
     >
@@ -40,11 +43,19 @@ export function CompletedField({ server, reference, name, note, values, onChange
         <span className="clip mono">{name}</span>
       </span>
       {note && <p className="quiet hint">{note}</p>}
-      <input aria-label={name} value={value} onChange={(event) => set(event.target.value)} />
+      <input ref={input} aria-label={name} value={value} onChange={(event) => set(event.target.value)} />
       {completes && (
         <div className="row suggestions" role="group" aria-label={`Completions for ${name}`}>
           {suggestions.map((suggestion, index) => (
-            <button key={index} type="button" className="badge info" onClick={() => set(suggestion)}>
+            <button
+              key={index}
+              type="button"
+              className="badge info"
+              onClick={() => {
+                input.current?.focus();
+                set(suggestion);
+              }}
+            >
               {clip(suggestion, 60)}
             </button>
           ))}
@@ -52,4 +63,12 @@ export function CompletedField({ server, reference, name, note, values, onChange
       )}
     </div>
   );
+}
+
+/** Down and Up go from the input through its completions, and back. */
+function moveAmongStops(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input, button')];
+  event.preventDefault();
+  stops[indexAfterKey(event.key, stops.indexOf(event.target as HTMLElement), stops.length) ?? 0]?.focus();
 }

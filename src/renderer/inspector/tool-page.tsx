@@ -39,6 +39,7 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
   const [mistake, setMistake] = useState<string>();
   const link = viewLinkOf(raw, true);
   const uri = link?.uri;
+  const title = stringAt(raw, 'title') ?? stringAt(raw, 'annotations', 'title');
   const isConnected = server.status.state === 'connected';
 
   useEffect(() => {
@@ -81,6 +82,7 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
       <div className="scroll">
         <div className="stack padded">
           <Problems title="This tool is malformed" problems={problems} />
+          {title && title !== key && <h3 className="clip">{title}</h3>}
           {stringAt(raw, 'description') && (
             <p className="description prose" tabIndex={0}>
               {stringAt(raw, 'description')}
@@ -137,9 +139,9 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
         </div>
         {call && <CallResult call={call} />}
         {Object.entries(PARTS).map(
-          ([title, field]) =>
+          ([part, field]) =>
             at(raw, field) !== undefined && (
-              <Section key={field} title={title} open={field === '_meta'}>
+              <Section key={field} title={part} open={field === '_meta'}>
                 <JsonTree value={at(raw, field)} depth={4} />
               </Section>
             ),

@@ -54,7 +54,7 @@ export function ServerPage({ server }: { server: ServerInfo }): ReactNode {
             Ping
           </Button>
           <span className="quiet" role="status">
-            {pong}
+            {handshake && pong}
           </span>
         </div>
       </div>

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect } from 'react';
 import { IconButton } from '../controls/basics';
 import { act, useApp, useToast } from '../state';
 
-const TOAST_MS = { info: 1500, error: 8000 };
+const TOAST_MS = { least: 1200, perCharacter: 60, most: 10_000 };
 
 export function Notices(): ReactNode {
   const notices = useApp((state) => state.notices);
@@ -11,7 +11,10 @@ export function Notices(): ReactNode {
   const { toast } = useToast();
   useEffect(() => {
     if (!toast) return;
-    const timer = setTimeout(() => useToast.setState({ toast: undefined }), TOAST_MS[toast.tone]);
+    const timer = setTimeout(
+      () => useToast.setState({ toast: undefined }),
+      Math.min(TOAST_MS.most, TOAST_MS.least + toast.text.length * TOAST_MS.perCharacter),
+    );
     return () => clearTimeout(timer);
   }, [toast]);
 

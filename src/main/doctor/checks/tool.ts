@@ -42,7 +42,7 @@ function linkFinding(tool: unknown, { value, field, uri, isMisplaced }: ViewLink
   if (field.includes(CHATGPT_LINK_KEY) && isMisplaced) {
     return finding(
       'link/chatgpt-only',
-      `The tool links its View only with ${field}, which only ChatGPT reads.`,
+      `The tool links its View only with ${field}, which only ChatGPT and Copilot read.`,
       `${setIt} Its resource needs the MCP Apps MIME type.`,
       more,
     );

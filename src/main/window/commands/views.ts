@@ -51,6 +51,7 @@ export function viewCommands({
         connection: tab.connection,
         call: tab.call,
         settings: preferences.host,
+        label: 'audit',
         rules: tab.rules,
         shared: new SharedRequests(tab.connection),
         edit: tab.info.edit,

@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     exclude: process.env.VIEWFINDER_INSTALLS ? [] : ['test/install/**'],
-    setupFiles: ['test/support/setup.js'],
+    setupFiles: ['test/support/setup.js', 'test/support/display.js'],
     // On a real display, windows would share the keyboard focus.
     maxWorkers: process.env.VIEWFINDER_TEST_XVFB ? 2 : 1,
     execArgv: ['--disable-warning=ExperimentalWarning'],

@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['bench/*.measure.js'],
-    setupFiles: ['test/support/setup.js'],
+    setupFiles: ['test/support/display.js'],
     fileParallelism: false,
     testTimeout: 900_000,
     disableConsoleIntercept: true,

@@ -25,7 +25,14 @@ test('the filter box, chips, folding and the sequence diagram', async () => {
   await app.page.getByText('from:nowhere is unknown. Use view, host, server.').waitFor();
   await filter.fill('');
   await app.button('Errors').click();
-  await expect.poll(() => methods(app)).toEqual(['server/discover', 'server/discover']);
+  await app.ask('debug.send', {
+    link: 'server',
+    peer: 'scripted-server',
+    direction: 'out',
+    text: '{"jsonrpc":"2.0","id":1,"method":"no/such"}',
+  });
+  // An older server's refusal of the version probe is not among them.
+  await expect.poll(() => methods(app)).toEqual(['no/such', 'no/such']);
 
   await filter.fill('method:ui/initialize,tools/call');
   await app.button('Sequence diagram').click();

@@ -1,15 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import fc from 'fast-check';
-import { afterAll } from 'vitest';
 
 fc.configureGlobal({ seed: Number(process.env.FUZZ_SEED ?? 20260126), numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
 
-// A display has one keyboard focus and one clipboard, so test files that run side by side each get their own.
-if (process.env.VIEWFINDER_TEST_XVFB) {
-  const xvfb = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp', '-noreset'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  process.env.DISPLAY = `:${String((await once(xvfb.stdout, 'data'))[0]).trim()}`;
-  afterAll(() => (xvfb.kill(), once(xvfb, 'exit')));
-}
+// The developer's shell profile and certificates have no part in a test, and each would slow every start.
+if (process.platform !== 'win32') process.env.SHELL = '/bin/sh';
+delete process.env.NODE_EXTRA_CA_CERTS;

@@ -73,9 +73,9 @@ export function Dialog({
             aria-describedby={undefined}
             // A stray click must not throw away what was typed.
             onInteractOutside={(event) => event.preventDefault()}
-            // Nor must the Escape that closes an editor's own list or search.
+            // Nor must Escape in an editor, where it closes a list or a search.
             onEscapeKeyDown={(event) =>
-              document.querySelector('.dialog :is(.suggest-widget, .find-widget).visible') && event.preventDefault()
+              (event.target as HTMLElement).closest('.monaco-editor') && event.preventDefault()
             }
             onOpenAutoFocus={(event) => {
               const field = (event.target as HTMLElement).querySelector<HTMLElement>(

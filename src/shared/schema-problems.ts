@@ -6,11 +6,14 @@ const MAX_PROBLEMS = 10;
 /** Each way in which a value breaks a schema, as `path: what is wrong`. */
 export function schemaProblems(schema: z.ZodType, value: unknown): string[] {
   try {
-    const issues = schema.safeParse(value).error?.issues ?? [];
-    return issues.flatMap((issue) => describeIssue(issue, [])).slice(0, MAX_PROBLEMS);
+    return describeIssues(schema.safeParse(value).error?.issues ?? []);
   } catch (error) {
     return [`It could not be checked: ${messageOf(error)}`];
   }
+}
+
+export function describeIssues(issues: z.core.$ZodIssue[]): string[] {
+  return issues.flatMap((issue) => describeIssue(issue, [])).slice(0, MAX_PROBLEMS);
 }
 
 function describeIssue(issue: z.core.$ZodIssue, parent: PropertyKey[]): string[] {

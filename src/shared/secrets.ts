@@ -70,7 +70,7 @@ export function swapSecrets(target: Target, swap: Swap): Target {
     return { ...target, args, env: swapInPairs(Object.entries(target.env), swap) };
   }
   const { url, headers, proxy, oauth } = target;
-  const { clientSecret, privateKey } = oauth ?? {};
+  const { clientSecret, privateKey, identity } = oauth ?? {};
   return {
     ...target,
     url: swapInUrl(url, swap),
@@ -81,6 +81,13 @@ export function swapSecrets(target: Target, swap: Swap): Target {
         ...oauth,
         ...(clientSecret && { clientSecret: swap(clientSecret, 'clientSecret') }),
         ...(privateKey && { privateKey: swap(privateKey, 'privateKey') }),
+        ...(identity && {
+          identity: {
+            ...identity,
+            idToken: swap(identity.idToken, 'idToken'),
+            ...(identity.clientSecret && { clientSecret: swap(identity.clientSecret, 'providerSecret') }),
+          },
+        }),
       },
     }),
   };

@@ -13,6 +13,15 @@ const oauthSchema = z.object({
   redirectPort: z.int().min(1).max(65535).optional(),
   /** The client-credentials grant, which needs no browser. */
   machine: z.boolean().optional(),
+  /** Cross-app access, which needs no browser either: this provider vouches for the user whose ID token it is given. */
+  identity: z
+    .object({
+      tokenEndpoint: z.string(),
+      clientId: z.string(),
+      clientSecret: z.string().optional(),
+      idToken: z.string(),
+    })
+    .optional(),
 });
 export type OAuthSettings = z.infer<typeof oauthSchema>;
 

@@ -15,6 +15,11 @@ const oauth = {
   clientSecret: given.client_secret,
   privateKey: given.private_key_pem,
   machine: scenario.includes('client-credentials'),
+  identity: given.idp_id_token && {
+    tokenEndpoint: given.idp_token_endpoint,
+    clientId: given.idp_client_id,
+    idToken: given.idp_id_token,
+  },
 };
 const user = {
   ask: async (question) => (question.kind === 'form' ? JSON.stringify(initialValueOf(question.schema)) : ''),

@@ -1,8 +1,10 @@
 // A real authorization server, and an MCP server that wants its tokens. Both are on loopback.
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
-import Provider from 'oidc-provider';
+import Provider, { errors } from 'oidc-provider';
 import { nodeHandler } from './fetch-server.js';
 import { serveHttp } from './system.js';
+
+export const JWT_BEARER = 'urn:ietf:params:oauth:grant-type:jwt-bearer';
 
 /**
  * The issuer has a path and serves only OpenID discovery, as Keycloak does. The tool `whoami` needs the scope `read`,
@@ -29,6 +31,17 @@ export async function serveProtected({ registration = true, clients = [] } = {})
     findAccount: (_context, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     cookies: { keys: ['test'] },
   });
+  // The assertions of cross-app access. One is good when it names this issuer.
+  provider.registerGrantType(
+    JWT_BEARER,
+    async (context) => {
+      const { client, params } = context.oidc;
+      if (params.assertion !== `grant-for-${issuer}`) throw new errors.InvalidGrant();
+      const access_token = await new provider.ClientCredentials({ client, scope: 'read' }).save();
+      context.body = { access_token, token_type: 'Bearer' };
+    },
+    ['assertion'],
+  );
   const grants = [];
   provider.on('grant.success', ({ oidc, body }) =>
     grants.push({ type: oidc.params.grant_type, ...body, verifier: oidc.params.code_verifier, code: oidc.params.code }),

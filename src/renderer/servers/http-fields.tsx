@@ -26,7 +26,7 @@ export function HttpFields({ bind }: { bind: Bind }): ReactNode {
 }
 
 export function OAuthFields({ bind }: { bind: Bind }): ReactNode {
-  const isMachine = bind('grant').value === 'machine';
+  const grant = bind('grant').value;
   const port = Number(bind('redirectPort').value);
   return (
     <>
@@ -37,6 +37,7 @@ export function OAuthFields({ bind }: { bind: Bind }): ReactNode {
         <select {...bind('grant')}>
           <option value="">Sign in with the browser</option>
           <option value="machine">Client credentials, with no browser</option>
+          <option value="identity">Cross-app access, with an ID token</option>
         </select>
       </Field>
       <Field label="Client ID">
@@ -51,7 +52,23 @@ export function OAuthFields({ bind }: { bind: Bind }): ReactNode {
       <Field label="Scopes">
         <input className="mono" {...bind('scope')} placeholder="Those that the server names" />
       </Field>
-      {!isMachine && (
+      {grant === 'identity' && (
+        <>
+          <Field label="Identity provider">
+            <input className="mono" {...bind('provider')} placeholder="The URL of its token endpoint" />
+          </Field>
+          <Field label="Client ID there">
+            <input className="mono" {...bind('providerClientId')} placeholder="The ID token's audience" />
+          </Field>
+          <Field label="Secret there">
+            <input className="mono" type="password" {...bind('providerSecret')} />
+          </Field>
+          <Field label="ID token">
+            <input className="mono" type="password" {...bind('idToken')} />
+          </Field>
+        </>
+      )}
+      {grant === '' && (
         <>
           <Field label="Redirect port">
             <input className="mono" {...bind('redirectPort')} placeholder={redirectUri().port} />

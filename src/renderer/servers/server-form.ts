@@ -1,6 +1,6 @@
 // Between a server's target and the text of the fields that edit it.
 import { formatTarget, parseEnv, parseHeaders, parseTarget } from '../../shared/command-line';
-import type { HttpTarget, Target } from '../../shared/servers';
+import type { HttpTarget, OAuthSettings, Target } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
 
 export type Typed = Record<
@@ -17,7 +17,11 @@ export type Typed = Record<
   | 'clientSecret'
   | 'privateKey'
   | 'scope'
-  | 'redirectPort',
+  | 'redirectPort'
+  | 'provider'
+  | 'providerClientId'
+  | 'providerSecret'
+  | 'idToken',
   string
 >;
 
@@ -34,6 +38,7 @@ export function typedFrom(name = '', target?: Target): Typed {
     scope = '',
     redirectPort = '',
     machine,
+    identity,
   } = http?.oauth ?? {};
   return {
     name,
@@ -44,12 +49,16 @@ export function typedFrom(name = '', target?: Target): Typed {
     transport: http?.transport ?? '',
     proxy: http?.proxy ?? '',
     caFile: http?.caFile ?? '',
-    grant: machine ? 'machine' : '',
+    grant: identity ? 'identity' : machine ? 'machine' : '',
     clientId,
     clientSecret,
     privateKey,
     scope,
     redirectPort: String(redirectPort),
+    provider: identity?.tokenEndpoint ?? '',
+    providerClientId: identity?.clientId ?? '',
+    providerSecret: identity?.clientSecret ?? '',
+    idToken: identity?.idToken ?? '',
   };
 }
 
@@ -86,6 +95,7 @@ function httpOptions(typed: Typed): Omit<HttpTarget, 'type' | 'url'> {
     scope: given('scope'),
     redirectPort,
     machine: typed.grant === 'machine' || undefined,
+    identity: typed.grant === 'identity' ? identityFrom(typed) : undefined,
   };
   return {
     headers: parseHeaders(typed.headers.split('\n')),
@@ -94,4 +104,18 @@ function httpOptions(typed: Typed): Omit<HttpTarget, 'type' | 'url'> {
     caFile: given('caFile'),
     oauth: Object.values(oauth).some(Boolean) ? oauth : undefined,
   };
+}
+
+function identityFrom({ provider, providerClientId, providerSecret, idToken }: Typed): OAuthSettings['identity'] {
+  const identity = {
+    tokenEndpoint: provider.trim(),
+    clientId: providerClientId.trim(),
+    clientSecret: providerSecret.trim() || undefined,
+    idToken: idToken.trim(),
+  };
+  if (!/^https?:$/.test(URL.parse(identity.tokenEndpoint)?.protocol ?? '') || !identity.clientId || !identity.idToken)
+    throw new Error(
+      "Cross-app access needs the identity provider's token endpoint, the client ID that it knows, and an ID token.",
+    );
+  return identity;
 }

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { maskTarget, unmaskTarget } from '../../../src/shared/secrets';
 import { connected, http, textOf } from '../../support/engine.js';
-import { browse, serveProtected } from '../../support/oauth.js';
+import { nodeHandler } from '../../support/fetch-server.js';
+import { browse, JWT_BEARER, serveProtected } from '../../support/oauth.js';
 import { freePort, serveHttp } from '../../support/system.js';
 
 const browsing = { ask: async () => '', openLink: browse };
@@ -73,4 +75,50 @@ test('a token never follows an edit to another URL', async () => {
   await connection.connect();
   expect(connection.status.failure).toMatchObject({ title: expect.stringContaining('HTTP 401'), detail: 'Who?' });
   expect(new Set(seen)).toEqual(new Set([undefined]));
+});
+
+test('cross-app access exchanges an ID token with no browser, and shows none of its secrets', async () => {
+  const client = { client_id: 'mine', client_secret: 'secret-of-mine', grant_types: [JWT_BEARER], response_types: [] };
+  const { url } = await serveProtected({ registration: false, clients: [client] });
+  const exchanges = [];
+  const tokenEndpoint = await serveHttp(
+    nodeHandler(async (request) => {
+      const form = Object.fromEntries(new URLSearchParams(await request.text()));
+      exchanges.push(form);
+      if (form.subject_token !== 'id-token-of-user')
+        return Response.json({ error: 'invalid_grant', error_description: 'It has expired' }, { status: 400 });
+      const kind = { issued_token_type: form.requested_token_type, token_type: 'N_A' };
+      return Response.json({ access_token: `grant-for-${form.audience}`, ...kind });
+    }),
+  );
+  const identity = { tokenEndpoint, clientId: 'there', clientSecret: 'secret-over-there', idToken: 'id-token-of-user' };
+  const oauth = { clientId: 'mine', clientSecret: client.client_secret, identity };
+
+  const connection = await signedIn(url, oauth, { ask: expect.unreachable });
+  expect(textOf(await connection.call('whoami'))).toBe('whoami done');
+  expect(exchanges).toMatchObject([{ client_id: 'there', client_secret: 'secret-over-there', resource: url }]);
+  const { target } = connection.saved;
+  expect(JSON.stringify([connection.logged(), maskTarget(target)])).not.toMatch(/secret-o|id-token-of|grant-for/);
+  expect(unmaskTarget(maskTarget(target), target)).toEqual(target);
+
+  connection.saved = {
+    ...connection.saved,
+    target: { ...target, oauth: { ...oauth, identity: { ...identity, idToken: 'an-old-id-token' } } },
+  };
+  await connection.connect();
+  expect(connection.status.failure.detail).toMatch(/It has expired/);
+});
+
+test('metadata that lacks a field is told in words', async () => {
+  const url = await serveHttp(
+    nodeHandler(({ url: asked }) =>
+      asked.includes('oauth-authorization-server')
+        ? Response.json({ issuer: url, authorization_endpoint: `${url}/auth`, token_endpoint: `${url}/token` })
+        : new Response(null, { status: asked.includes('.well-known') ? 404 : 401 }),
+    ),
+  );
+  expect((await signedIn(url)).status.failure).toMatchObject({
+    title: 'Signing in failed',
+    detail: 'The last reply in the log is malformed: response_types_supported: expected array, but it is missing',
+  });
 });

@@ -4,7 +4,7 @@ import { type Log, now, type Source } from '../../log/log';
 
 type HttpEnding = { response: Response; body?: string } | { error: string };
 
-const OAUTH_SECRET = String.raw`(?:(?:access|refresh|id|registration_access)_)?token|client_secret|(?:client_)?assertion|code(?:_verifier)?`;
+const OAUTH_SECRET = String.raw`(?:(?:access|refresh|id|subject|registration_access)_)?token|client_secret|(?:client_)?assertion|code(?:_verifier)?`;
 /** In a form, and in JSON. */
 const OAUTH_SECRETS = new RegExp(
   String.raw`(?<=(?:^|[?&])(?:${OAUTH_SECRET})=)[^&]+|(?<="(?:${OAUTH_SECRET})"\s*:\s*")(?:[^"\\]|\\.)+`,

@@ -1,16 +1,19 @@
 import { createPrivateKey } from 'node:crypto';
 import {
   createPrivateKeyJwtAuth,
+  type FetchLike,
   type OAuthClientInformationMixed,
   type OAuthClientMetadata,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
   type OAuthTokens,
+  requestJwtAuthorizationGrant,
 } from '@modelcontextprotocol/client';
 import { arrayAt } from '../../../shared/json';
 import type { OAuthSettings } from '../../../shared/servers';
 import { IDENTITY } from '../../identity';
 import type { Redirect } from './redirect';
+
 /** What is kept of one server's sign-in. */
 export interface Credentials {
   /** The URL and the client settings that these were given for. They are never used with others. */
@@ -31,6 +34,12 @@ const JWT_ALGORITHMS: Record<string, string> = {
   ed25519: 'EdDSA',
 };
 
+/** The grant with which a client gets its token by itself, where it does not send the user to the browser. */
+export function directGrantOf({ machine, identity }: OAuthSettings): string | undefined {
+  if (identity) return 'urn:ietf:params:oauth:grant-type:jwt-bearer';
+  return machine ? 'client_credentials' : undefined;
+}
+
 /** What the SDK's `auth` asks of us, for the length of one sign-in or refresh. */
 export class Provider implements OAuthClientProvider {
   /** Set when the user has to go there. */
@@ -38,10 +47,12 @@ export class Provider implements OAuthClientProvider {
   addClientAuthentication: OAuthClientProvider['addClientAuthentication'];
   private verifier = '';
   private discovered: OAuthDiscoveryState | undefined;
+  private resource: string | undefined;
 
   constructor(
     private readonly settings: OAuthSettings,
     private readonly redirect: Redirect,
+    private readonly fetchFn: FetchLike,
     private readonly credentials: () => Credentials,
     private readonly keep: (change: Partial<Credentials>) => void,
   ) {
@@ -62,17 +73,18 @@ export class Provider implements OAuthClientProvider {
   }
 
   get redirectUrl(): string | undefined {
-    return this.settings.machine ? undefined : this.redirect.uri;
+    return directGrantOf(this.settings) ? undefined : this.redirect.uri;
   }
 
   get clientMetadata(): OAuthClientMetadata {
-    const { machine, clientSecret } = this.settings;
+    const { clientSecret } = this.settings;
+    const direct = directGrantOf(this.settings);
     const methods = this.discovered?.authorizationServerMetadata?.token_endpoint_auth_methods_supported ?? ['none'];
     return {
       client_name: IDENTITY.name,
-      redirect_uris: machine ? [] : [this.redirect.uri],
-      grant_types: machine ? ['client_credentials'] : ['authorization_code', 'refresh_token'],
-      response_types: machine ? [] : ['code'],
+      redirect_uris: direct ? [] : [this.redirect.uri],
+      grant_types: direct ? [direct] : ['authorization_code', 'refresh_token'],
+      response_types: direct ? [] : ['code'],
       token_endpoint_auth_method: methods.includes('none') && !clientSecret ? 'none' : undefined,
     };
   }
@@ -110,15 +122,19 @@ export class Provider implements OAuthClientProvider {
       tokens,
       expiresAt: tokens.expires_in && Date.now() + tokens.expires_in * 1000,
       scope: this.authorizationUrl?.searchParams.get('scope') ?? this.credentials().scope,
-
       resourceMetadataUrl: this.discovered?.resourceMetadataUrl,
     });
   }
 
-  prepareTokenRequest(scope?: string): URLSearchParams | undefined {
-    return this.settings.machine
-      ? new URLSearchParams({ grant_type: 'client_credentials', ...(scope && { scope }) })
-      : undefined;
+  saveResourceUrl(url: string): void {
+    this.resource = url;
+  }
+
+  async prepareTokenRequest(scope?: string): Promise<URLSearchParams | undefined> {
+    const grant = directGrantOf(this.settings);
+    if (!grant) return undefined;
+    const assertion = await this.askIdentityProvider(scope);
+    return new URLSearchParams({ grant_type: grant, ...(assertion && { assertion }), ...(scope && { scope }) });
   }
 
   redirectToAuthorization(url: URL): void {
@@ -146,5 +162,20 @@ export class Provider implements OAuthClientProvider {
     if (this.authorizationUrl) return;
     if (scope === 'all' || scope === 'client') this.keep({ client: undefined });
     if (scope === 'all' || scope === 'tokens') this.keep({ tokens: undefined });
+  }
+
+  /** Exchanges the user's ID token for a grant that only this server's authorization server takes. */
+  private async askIdentityProvider(scope: string | undefined): Promise<string | undefined> {
+    const {
+      discovered,
+      resource,
+      fetchFn,
+      settings: { identity },
+    } = this;
+    if (!identity) return undefined;
+    const audience = discovered?.authorizationServerMetadata?.issuer ?? discovered?.authorizationServerUrl;
+    if (!audience || !resource)
+      throw new Error('Cross-app access needs protected resource metadata, and the server has none.');
+    return (await requestJwtAuthorizationGrant({ ...identity, audience, resource, scope, fetchFn })).jwtAuthGrant;
   }
 }

@@ -6,17 +6,27 @@ import {
   isStrictScopeSuperset,
   IssuerMismatchError,
 } from '@modelcontextprotocol/client';
+import { ZodError } from 'zod';
 import { stringAt, tryParse } from '../../../shared/json';
 import type { User } from '../../../shared/questions';
-import { type Failure, type HttpTarget, redirectUri, type SavedServer, type SignInInfo } from '../../../shared/servers';
+import { describeIssues } from '../../../shared/schema-problems';
+import {
+  type Failure,
+  type HttpTarget,
+  type OAuthSettings,
+  redirectUri,
+  type SavedServer,
+  type SignInInfo,
+} from '../../../shared/servers';
 import { messageOf } from '../../../shared/text';
 import type { Secrets } from '../../storage/vault';
 import type { Wire } from '../../wire/wire';
 import { ConnectionError } from '../failure';
 import type { HttpClient } from '../http/http-client';
 import { maskOAuth } from '../http/http-log';
-import { type Credentials, Provider } from './provider';
+import { type Credentials, directGrantOf, Provider } from './provider';
 import { Redirect } from './redirect';
+
 const STEP_MS = 30_000;
 const REVOKE_MS = 5000;
 
@@ -129,7 +139,13 @@ export class SignIn extends EventEmitter<{ change: [] }> {
 
   private get credentials(): Credentials {
     const { url, oauth } = this.saved().target as HttpTarget;
-    const owner = JSON.stringify([url, oauth?.clientId, oauth?.machine, oauth?.scope]);
+    const owner = JSON.stringify([
+      url,
+      oauth?.clientId,
+      oauth?.machine,
+      oauth?.scope,
+      ...(oauth?.identity ? [oauth.identity] : []),
+    ]);
     this.stored ??= (this.secrets?.get(this.vaultName) as Credentials | undefined) ?? { owner };
     return this.stored.owner === owner ? this.stored : (this.stored = { owner });
   }
@@ -145,6 +161,8 @@ export class SignIn extends EventEmitter<{ change: [] }> {
     const { tokens, client, scope: asked, resourceMetadataUrl: known } = this.credentials;
     const scope = computeScopeUnion(oauth.scope, tokens && asked, tokens?.scope, wish.scope);
     const held = computeScopeUnion(asked, tokens?.scope);
+    const step = (address: string | URL, init?: RequestInit): Promise<Response> =>
+      http.fetchAside(address, { ...init, signal: AbortSignal.timeout(STEP_MS) });
     let revocationEndpoint: string | undefined;
     const options = {
       serverUrl: url,
@@ -152,7 +170,7 @@ export class SignIn extends EventEmitter<{ change: [] }> {
       resourceMetadataUrl: wish.resourceMetadataUrl ?? (known ? new URL(known) : undefined),
       forceReauthorization: isStrictScopeSuperset(computeScopeUnion(held, wish.scope), held),
       fetchFn: async (address: string | URL, init?: RequestInit) => {
-        const response = await http.fetchAside(address, { ...init, signal: AbortSignal.timeout(STEP_MS) });
+        const response = await step(address, init);
         // The SDK leaves this field out of an OpenID document.
         revocationEndpoint ??= stringAt(tryParse(await response.clone().text()), 'revocation_endpoint');
         return response;
@@ -166,10 +184,11 @@ export class SignIn extends EventEmitter<{ change: [] }> {
     const redirect = new Redirect();
     let provider: Provider | undefined;
     try {
-      if (!oauth.machine) await redirect.listen(oauth.redirectPort);
+      if (!directGrantOf(oauth)) await redirect.listen(oauth.redirectPort);
       provider = new Provider(
         oauth,
         redirect,
+        step,
         () => this.credentials,
         (change) => this.keep(change),
       );
@@ -200,11 +219,11 @@ export class SignIn extends EventEmitter<{ change: [] }> {
     } catch (error) {
       if (outgrows) this.keep({ client });
       const hasOAuth =
-        provider?.hasFoundIssuer !== false || provider.authorizationUrl || error instanceof IssuerMismatchError;
-      const hint = /dynamic client registration/i.test(messageOf(error))
-        ? `Register a client there with the redirect URI ${redirectUri(oauth.redirectPort).href}, and enter its ID under Edit.`
-        : 'The log has each step.';
-      const failure = (!hasOAuth && wish.refusal) || { title: 'Signing in failed', detail: messageOf(error), hint };
+        provider?.hasFoundIssuer !== false ||
+        provider.authorizationUrl ||
+        error instanceof IssuerMismatchError ||
+        error instanceof ZodError;
+      const failure = (!hasOAuth && wish.refusal) || failureOf(error, oauth);
       throw new ConnectionError(failure);
     } finally {
       redirect.close();
@@ -239,4 +258,15 @@ export class SignIn extends EventEmitter<{ change: [] }> {
       this.emit('change');
     }
   }
+}
+
+function failureOf(error: unknown, { redirectPort }: OAuthSettings): Failure {
+  const detail =
+    error instanceof ZodError
+      ? `The last reply in the log is malformed: ${describeIssues(error.issues).join('; ')}`
+      : messageOf(error);
+  const hint = /dynamic client registration/i.test(detail)
+    ? `Register a client there with the redirect URI ${redirectUri(redirectPort).href}, and enter its ID under Edit.`
+    : 'The log has each step.';
+  return { title: 'Signing in failed', detail, hint };
 }

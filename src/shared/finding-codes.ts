@@ -149,6 +149,7 @@ export const CODES = {
   'result/is-error': ['warning', 'S-LIFE-01', 'The result is an error, for which a host need not show the View.'],
   'result/no-text': ['warning', 'S-NEG-02', 'The result has no text for the model, or for hosts without Views.'],
   'result/no-visible-change': ['warning', 'V-LIFE-05', 'The result changed nothing that is drawn.'],
+  'result/slow-schema': ['info', 'S-DATA-01', 'A result took too long to check against its `outputSchema`.'],
   'result/unsafe-integer': ['warning', 'S-DATA-01', 'A result holds an integer that JavaScript will round.'],
   'network/request-failed': ['warning', 'V-LIFE-04', 'A `fetch` or a socket failed.'],
   'sandbox/permission': ['warning', 'V-PERM-01', 'The View used a permission that it did not get.'],

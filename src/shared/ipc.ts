@@ -76,6 +76,8 @@ export const commands = {
   'call.save': server.extend({ ...callRequestSchema.shape, name: z.string().min(1) }),
   /** With no name, the tool's history. */
   'call.forget': server.extend({ tool: z.string(), name: z.string().optional() }),
+  /** Both are JSON. */
+  'call.check': z.object({ schema: z.string(), text: z.string(), name: z.string() }),
   'call.cancel': z.object({ call: z.int() }),
   'call.reply': z.object({ call: z.int(), whole: z.boolean().optional() }),
 
@@ -155,6 +157,8 @@ interface Results {
   'config.preview': ConfigPreview;
   'config.import': { added: string[]; failures: string[] };
   'resource.read': ResourceRead;
+  /** How the value breaks the schema. Null when that takes too long to find out. */
+  'call.check': string[] | null;
   /** The reply's text. In a very large one, long strings are cut short. */
   'call.reply': { text: string; clipped: boolean } | null;
   /** A data URL. */

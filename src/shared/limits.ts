@@ -11,3 +11,6 @@ export const MAX_LIST_PAGES = 1000;
 
 /** The largest config of another client that is read. */
 export const MAX_CONFIG_BYTES = 16 * 2 ** 20;
+
+/** The longest that a server's JSON Schema may take to apply to one value. */
+export const SCHEMA_CHECK_MS = 1000;

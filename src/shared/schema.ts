@@ -1,10 +1,8 @@
-// Reading JSON Schema: references, unions, defaults, and what a value breaks.
-import { type OutputUnit, Validator } from '@cfworker/json-schema';
+// Reading JSON Schema: references, unions and defaults.
 import { arrayAt, at, isExactInteger, isObject, type JsonObject, objectAt, sameJson, stringAt } from './json';
 
 const MAX_DEPTH = 8;
 const MAX_VARIANTS = 200;
-const MAX_PROBLEMS = 10;
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null'] as const;
 
 /** One shape that a value may have: a schema with no reference or union left at its top. */
@@ -135,39 +133,4 @@ export function defaultsOf(schema: JsonObject, root: unknown): JsonObject {
 export function initialValueOf(schema: unknown): JsonObject {
   const [first] = variantsOf(schema, schema);
   return objectAt(first?.schema, 'default') ?? defaultsOf(first?.schema ?? {}, schema);
-}
-
-/** Each way in which a value breaks a schema, as `name.path: what is wrong`. Throws when the schema cannot be applied. */
-export function breachesOf(schema: JsonObject, value: unknown, name: string): string[] {
-  const draft = String(schema.$schema).includes('draft-07') ? '7' : '2020-12';
-  const { errors } = new Validator(structuredClone(schema), draft, false).validate(value);
-  // The validator also reports each parent of a wrong value.
-  const leaves = inNearestBranches(errors.slice(0, 1000)).filter(
-    (error, _index, all) => !all.some((other) => other.keywordLocation.startsWith(`${error.keywordLocation}/`)),
-  );
-  return leaves
-    .slice(0, MAX_PROBLEMS)
-    .map(
-      ({ instanceLocation, error }) => `${name}${decodeURI(instanceLocation.slice(1)).replaceAll('/', '.')}: ${error}`,
-    );
-}
-
-/** Of each union that a value fails, only the errors of the branch that it comes nearest to. */
-function inNearestBranches(errors: OutputUnit[]): OutputUnit[] {
-  let kept = errors;
-  for (const union of errors.filter(({ keyword }) => keyword === 'anyOf' || keyword === 'oneOf').reverse()) {
-    const isInside = ({ keywordLocation, instanceLocation }: OutputUnit): boolean =>
-      keywordLocation.startsWith(`${union.keywordLocation}/`) &&
-      `${instanceLocation}/`.startsWith(`${union.instanceLocation}/`);
-    const weightOf = ({ keyword, instanceLocation }: OutputUnit): number =>
-      keyword === 'type' && instanceLocation === union.instanceLocation ? 1000 : keyword === 'const' ? 100 : 1;
-    const distance = (branch: OutputUnit[]): number => branch.reduce((sum, error) => sum + weightOf(error), 0);
-    const branches = Map.groupBy(
-      kept.filter(isInside),
-      ({ keywordLocation }) => keywordLocation.slice(union.keywordLocation.length).split('/')[1],
-    );
-    const [nearest = []] = [...branches.values()].sort((a, b) => distance(a) - distance(b));
-    kept = kept.filter((error) => !isInside(error) || nearest.includes(error));
-  }
-  return kept;
 }

@@ -113,7 +113,13 @@ test('R12, R14, R22: looser and harsher hosts, a profile from a file, and one pa
 }, 90_000);
 
 test('in the window a profile is enforced, shown with its sources, and can be copied, exported and imported', async () => {
-  const app = await launchWithTools({ app: { html: appView() } }, { argv: under('vscode') });
+  const before = `app.registerTool('dump', {}, () => ({ content: [{ type: 'text', text: 'x'.repeat(100_000) }] }))`;
+
+  const tools = {
+    app: { html: appView({ before, capabilities: { tools: {} } }) },
+    helper: { definition: { _meta: { 'openai/visibility': 'private' } } },
+  };
+  const app = await launchWithTools(tools, { argv: under('vscode') });
   let view = await app.view('hello');
   const { hostContext, hostCapabilities } = (await app.entry('method:ui/initialize kind:result')).value.result;
   expect(hostContext).toMatchObject({ availableDisplayModes: ['inline'], containerDimensions: { width: 420 } });
@@ -135,7 +141,19 @@ test('in the window a profile is enforced, shown with its sources, and can be co
     await expect.poll(() => app.entries('method:ui/notifications/tool-result')).toHaveLength(count);
     return app.view('hello');
   };
-  view = await reloadedUnder('Claude', 2);
+  await app.button('Model').click();
+  await side(app).getByText('structuredContent and _meta go to the View only').waitFor();
+  expect(await side(app).innerText()).not.toMatch(/hidden by visibility/);
+  await reloadedUnder('ChatGPT', 2);
+  await expect
+    .poll(() => side(app).innerText())
+    .toMatch(/1 tool hidden.*word.*ChatGPT gives the model structuredContent/s);
+
+  view = await reloadedUnder('Claude', 3);
+  await expect.poll(app.tab).toMatchObject({ viewTools: [{ key: 'dump' }] });
+  await expect(app.ask('tab.callTool', { tab: (await app.tab()).id, tool: 'dump', args: '' })).rejects.toThrow(
+    /Claude refuses a result of over 100,000 characters/,
+  );
   const say = async (text) =>
     (await requestFrom(view, 'ui/message', { role: 'user', content: [{ type: 'text', text }] })).result.isError;
   expect([await say('fine'), await say('x'.repeat(8001))]).toEqual([undefined, true]);
@@ -146,7 +164,7 @@ test('in the window a profile is enforced, shown with its sources, and can be co
   expect(await view.evaluate(() => window.app.getHostContext().styles.variables['--color-text-primary'])).toBe(
     'light-dark(#141413, #faf9f5)',
   );
-  expect(await app.entries('method:tools/call kind:request')).toHaveLength(1);
+  expect(await app.entries('to:server method:tools/call')).toHaveLength(1);
 
   await app.button('Emulation').click();
   await expect
@@ -211,9 +229,7 @@ test('Compare and Audit call the tool once, share what the Views call, and a cel
     .evaluateAll((shots) => shots.map((shot) => shot.ariaLabel.replace(/\..*/, '')));
   expect(fates.filter((fate) => fate.includes('dark')).map((fate) => fate.replace(', dark', ''))).toEqual([
     'Spec: works',
-
     'Claude: broken',
-
     'ChatGPT: works',
     'VS Code: degraded',
     'Goose: works',
@@ -234,3 +250,14 @@ test('Compare and Audit call the tool once, share what the Views call, and a cel
   await app.ask('tab.audit', { tab: (await app.tab()).id });
   expect([await calls('app'), await calls('more')]).toEqual([1, 4]);
 }, 90_000);
+
+// In `check`, since a test that drives a View counts as a user's gesture in it.
+test('Claude grants fullscreen only after a gesture', async () => {
+  const onResult = "show((await request('ui/request-display-mode', { mode: 'fullscreen' })).result.mode)";
+  const server = scriptedServer({ app: { html: plainView({ onResult }) } });
+  const { report } = await check(['--json', ...under('reference', 'claude-mobile'), '--', ...server]);
+  expect(report.views.map((view) => [view.text, codesOf(view)])).toEqual([
+    ['fullscreen', []],
+    ['inline', ['portability/mode']],
+  ]);
+});

@@ -1,4 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { launchApp, launchWithTools } from '../support/app.js';
@@ -88,6 +90,20 @@ test('export, quit, reopen and replay with no server, and no network until it is
 
   await app.button('Allow network').click();
   await app.view('hello loaded online');
+});
+
+test.skipIf(process.platform === 'win32')('an export shows its progress until the file is whole', async () => {
+  const app = await launchApp();
+  const filePath = join(scratchFolder(), 'run.jsonl');
+  // A pipe in the place of the unfinished file holds the export up until it is read.
+  execFileSync('mkfifo', [`${filePath}.part`]);
+  await app.electron.evaluate(({ dialog }, chosen) => void (dialog.showSaveDialog = async () => chosen), { filePath });
+  await app.menu('Export Recording…');
+  await app.button('Export…').click();
+  const bar = app.page.getByRole('progressbar', { name: 'Exporting run.jsonl' });
+  await bar.waitFor();
+  expect(JSON.parse((await readFile(`${filePath}.part`, 'utf8')).split('\n')[0]).format).toBe(1);
+  await bar.waitFor({ state: 'detached' });
 });
 
 test('a dropped recording of format 1 replays, and one that is cut off says so', async () => {

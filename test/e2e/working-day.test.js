@@ -44,7 +44,11 @@ test('R42, R43, R45: a form sends what was entered and nothing else, in step wit
   const union = { type: 'object', oneOf: [shape('circle', 'radius'), shape('square', 'side')] };
   const app = await launchApp([
     '--',
-    ...scriptedServer({ draw: { definition: { inputSchema } }, shape: { definition: { inputSchema: union } } }),
+    ...scriptedServer({
+      draw: { definition: { inputSchema } },
+      shape: { definition: { inputSchema: union } },
+      slow: { definition: { inputSchema: { properties: { word: { type: 'string', pattern: '^(a+)+$' } } } } },
+    }),
   ]);
 
   await app.pick('draw');
@@ -82,6 +86,11 @@ test('R42, R43, R45: a form sends what was entered and nothing else, in step wit
   await field(app, 'Kind of arguments').selectOption('square');
   await field(app, 'side').pressSequentially('1.50');
   expect(await sent(app)).toBe('{"kind":"square","side":1.5}');
+
+  await app.pick('slow');
+  await field(app, 'word').fill(`${'a'.repeat(80)}!`);
+  await app.shows(/no longer checked/);
+  expect(await sent(app)).toMatch(/a!"}$/);
 });
 
 test('calls are saved, kept in a history, copied as a check and run from the palette, and the window is remembered', async () => {

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { breachesOf } from '../../src/main/servers/breaches';
 import { checkCommand } from '../../src/shared/calls';
-import { breachesOf, initialValueOf, variantIndexOf, variantsOf } from '../../src/shared/schema';
+import { initialValueOf, variantIndexOf, variantsOf } from '../../src/shared/schema';
 
 const shapes = (schema, root = schema) =>
   variantsOf(schema, root).map(({ type, choices }) => choices?.map(({ value }) => value) ?? type);
@@ -31,6 +32,16 @@ test('a value that fails a union hears only of the branch that it is nearest to'
   expect(breachesOf(schema, { pay: { kind: 'bank' } }, 'arguments')).toEqual([
     expect.stringMatching(/^arguments.pay: .*"iban"/),
   ]);
+});
+
+test('a schema that would take years to apply is given up, and the next one still works', () => {
+  const twice = (next) => ({ anyOf: [{ $ref: `#/$defs/${next}` }, { $ref: `#/$defs/${next}` }] });
+  const $defs = Object.fromEntries(
+    Array.from({ length: 60 }, (_, level) => [level, level < 59 ? twice(level + 1) : {}]),
+  );
+  expect(breachesOf({ $defs, $ref: '#/$defs/0' }, 1, 'it')).toBeNull();
+  expect(breachesOf({ pattern: '^(a+)+$' }, `${'a'.repeat(80)}!`, 'it')).toBeNull();
+  expect(breachesOf({ pattern: '^(a+)+$' }, 'a!', 'it')).toEqual([expect.stringMatching(/^it: .*pattern/)]);
 });
 
 test('R42: a form starts with the defaults, null among them, and invents nothing', () => {

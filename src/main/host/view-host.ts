@@ -79,9 +79,13 @@ export class ViewHost {
       explain: (message) => this.warn('declined', message),
       depart: (departure) => this.depart(departure),
     });
-    this.tools = new ViewTools(this.bridge, clock, (warning) => {
-      if (warning && this.state !== 'closed') this.warn('view-tools', warning);
-      owner.changed();
+    this.tools = new ViewTools(this.bridge, clock, {
+      limits: rules.viewToolLimits,
+      changed: (warning) => {
+        if (warning && this.state !== 'closed') this.warn('view-tools', warning);
+        owner.changed();
+      },
+      depart: (departure) => this.depart(departure),
     });
     this.transport = {
       start: async () => undefined,

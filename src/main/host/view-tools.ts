@@ -1,6 +1,7 @@
 import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { z } from 'zod';
 import { at, type JsonObject } from '../../shared/json';
+import type { Rules } from '../../shared/profiles/profile';
 import type { Listed } from '../../shared/servers';
 import { formatBytes, messageOf } from '../../shared/text';
 import type { Outcome } from '../servers/exchanges';
@@ -9,8 +10,17 @@ import { resultOf } from '../servers/resources';
 import { resultProblems } from '../servers/validation';
 import { type Clock, NEVER } from '../wire/clock';
 import type { Frame } from '../wire/frame';
+import type { Departure } from './departures';
+import { admitTools, resultDeparture } from './view-tool-limits';
 
 const LIMITS = { tools: 50, callMs: 30_000, resultBytes: 10 * 2 ** 20, refreshMs: 250 };
+
+interface ViewToolsPeer {
+  /** The emulated host's, which take the place of ours. */
+  limits: Rules['viewToolLimits'];
+  changed(warning?: string): void;
+  depart(departure: Departure): string;
+}
 
 /** The tools that a View provides. They live as long as its document. */
 export class ViewTools {
@@ -22,7 +32,7 @@ export class ViewTools {
   constructor(
     private readonly bridge: AppBridge,
     private readonly clock: Clock,
-    private readonly changed: (warning?: string) => void,
+    private readonly host: ViewToolsPeer,
   ) {}
 
   /** Reads the list, and no more often than a few times a second, however often the View announces changes. */
@@ -33,24 +43,29 @@ export class ViewTools {
     while (this.isStale) {
       this.isStale = false;
       const { items, error } = await readList('tools', (method, params) => this.request(method, params));
-      this.listed = items.slice(0, LIMITS.tools);
-      const excess =
-        items.length > LIMITS.tools
-          ? `Only the first ${LIMITS.tools} of its ${items.length} tools are taken`
-          : undefined;
-      this.changed(error ? `The View declares tools, but tools/list failed: ${error}` : excess);
+      const { taken, departure } = admitTools(items, this.host.limits);
+      const most = this.host.limits.tools ?? LIMITS.tools;
+      this.listed = taken.slice(0, most);
+      if (departure) this.host.depart(departure);
+      const excess = taken.length > most ? `Only the first ${most} of its ${items.length} tools are taken` : undefined;
+      this.host.changed(error ? `The View declares tools, but tools/list failed: ${error}` : excess);
       await this.clock.sleep(LIMITS.refreshMs);
     }
     this.refreshing = false;
   }
 
   async call(name: string, args: JsonObject): Promise<{ result: unknown; problems: string[] }> {
-    if (!this.listed.some(({ key }) => key === name)) throw new Error(`The View has no tool "${name}".`);
+    const tool = this.listed.find(({ key }) => key === name);
+    if (!tool) throw new Error(`The View has no tool "${name}".`);
     const outcome = await this.request('tools/call', { name, arguments: args });
     if ((outcome.reply?.entry.size ?? 0) > LIMITS.resultBytes) {
       throw new Error(`The result is larger than ${formatBytes(LIMITS.resultBytes)}. It is in the log.`);
     }
-    return { result: resultOf(outcome), problems: outcome.reply ? resultProblems(outcome.reply) : [] };
+    const result = resultOf(outcome);
+    const departure = resultDeparture(result, this.host.limits);
+    if (departure) throw new Error(`${this.host.depart(departure)}. It is in the log.`);
+    const { malformed, mismatches } = resultProblems(tool.raw, outcome.reply as Frame);
+    return { result, problems: [...malformed, ...(mismatches ?? [])] };
   }
 
   /** Takes note of a reply from the View, and gives what the bridge should see: a result that points back to it. */
@@ -61,9 +76,8 @@ export class ViewTools {
 
   private async request(method: string, params?: JsonObject): Promise<Outcome> {
     const expiry = new AbortController();
-    const timer = this.clock.after(LIMITS.callMs, () =>
-      expiry.abort(`The View did not answer in ${LIMITS.callMs / 1000} s`),
-    );
+    const { callMs = LIMITS.callMs } = this.host.limits;
+    const timer = this.clock.after(callMs, () => expiry.abort(`The View did not answer in ${callMs / 1000} s`));
     try {
       const options = { timeout: NEVER, signal: expiry.signal };
       const { replyId } = await this.bridge.request({ method, params }, z.object({ replyId: z.string() }), options);

@@ -56,6 +56,7 @@ const CHATGPT: Profile = {
     openAiModes: openAiExtensions(true),
     messageBlocks: openAiExtensions(['text', 'image', 'resource', 'resource_link']),
     viewTools: openAiExtensions(false),
+    modelReadsStructured: openAiReference(true),
     cspFields: openAiReference(['connectDomains', 'resourceDomains', 'frameDomains']),
     dropsWildcards: reportedIn('github.com/modelcontextprotocol/ext-apps/issues/515')(true),
     dropsPlainText: reportedIn('github.com/openai/codex/issues/30560, where they became https')(true),

@@ -106,6 +106,15 @@ export const CLAUDE: Profile = {
     gestureModes: page('display-modes')(['fullscreen']),
     messageBlocks: page('send-messages')(['text']),
     messageLimits: page('send-messages')({ characters: 8000, lineBreaks: 3, spaces: 64 }),
+    viewToolLimits: page('app-tools, for remote connectors in a limited rollout')({
+      tools: 64,
+      nameCharacters: 128,
+      schemaBytes: 64 * 2 ** 10,
+      schemaLevels: 32,
+      totalBytes: 2 ** 20,
+      callMs: 45_000,
+      resultCharacters: 100_000,
+    }),
     linkedDownloads: page('download-files')(false),
     blockedExtensions: page('download-files')(['exe', 'bat', 'js', 'jar', 'dmg', 'lnk']),
     cspFields: page('embedded-sites, which allows frames only for some verified or approved connectors')([

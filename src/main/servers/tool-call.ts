@@ -4,7 +4,7 @@ import type { CallInfo } from '../../shared/servers';
 import { describeError, type Frame, idOf } from '../wire/frame';
 import type { Connection } from './connection';
 import type { Outcome } from './exchanges';
-import { outputProblems, resultProblems } from './validation';
+import { resultProblems } from './validation';
 
 let lastId = 0;
 
@@ -68,11 +68,12 @@ export class ToolCall extends EventEmitter<{ change: [] }> {
     const duration = (isOneExchange ? reply.entry.duration : null) ?? Date.now() - this.info.started;
     if (reply) {
       const isError = reply.entry.kind === 'error';
+      const { malformed, mismatches } = resultProblems(this.tool, reply);
       this.update({
         duration,
         status: isError ? 'failed' : 'done',
         failure: isError ? describeError(reply.value) : undefined,
-        problems: [...resultProblems(reply), ...outputProblems(this.tool, at(reply.value, 'result'))],
+        problems: [...malformed, ...(mismatches ?? [])],
         replySeq: reply.entry.seq,
         replySize: reply.entry.size,
       });

@@ -1,7 +1,6 @@
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { isObject, type JsonObject } from '../../shared/json';
-import { breachesOf, type Variant, variantIndexOf, variantsOf } from '../../shared/schema';
-import { clip } from '../../shared/text';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { JsonObject } from '../../shared/json';
+import { type Variant, variantIndexOf, variantsOf } from '../../shared/schema';
 import { ObjectFields } from './fields';
 import { labelOf, valueFor } from './variants';
 import './form.css';
@@ -40,33 +39,6 @@ export function SchemaForm({ label, schema, value, onChange }: SchemaFormProps):
         </select>
       )}
       <ObjectFields key={index} schema={variant.schema} root={schema} path="" value={value} onChange={onChange} />
-    </div>
-  );
-}
-
-/** Says how a value breaks its schema, without standing in the way of sending it. */
-export function Breaches({ schema, text, name }: { schema: unknown; text: string; name: string }): ReactNode {
-  const settled = useDeferredValue(text);
-  const breaches = useMemo(() => {
-    try {
-      return isObject(schema) ? breachesOf(schema, JSON.parse(settled), name) : [];
-    } catch {
-      // Text that is not JSON, and a schema that is none, are each reported where they stand.
-      return [];
-    }
-  }, [schema, settled, name]);
-  if (breaches.length === 0) return null;
-  return (
-    <div className="breaches" role="status">
-      {breaches.slice(0, 4).map((breach, index) => (
-        <p key={index}>
-          {clip(
-            breach.replace(/Instance does not have required property (".*")\./, '$1 is required, and not set.'),
-            300,
-          )}
-        </p>
-      ))}
-      <p className="quiet">It can be sent as it is.</p>
     </div>
   );
 }

@@ -3,11 +3,13 @@ import type { TabInfo } from '../../shared/host/tabs';
 import { isVisibleTo } from '../../shared/host/ui-meta';
 import { at, isObject } from '../../shared/json';
 import type { Part } from '../../shared/log/view-state';
+import { rulesOf } from '../../shared/profiles/profile';
 import { byteLength, formatBytes, plural } from '../../shared/text';
 import { Empty, Section } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
 import { useReply } from '../inspector/call-result';
 import { ContentBlocks } from '../inspector/content-blocks';
+import { useProfile } from '../profiles/profile-panel';
 import { useSelection } from '../selection';
 import { useAnswer, useApp } from '../state';
 
@@ -25,6 +27,7 @@ export function ModelPanel({ tab }: { tab?: TabInfo }): ReactNode {
   const logVersion = useApp((state) => state.logVersion);
   const state = useAnswer('log.viewState', tab?.view ? { view: tab.view } : undefined, logVersion).value;
   const { message, clipped } = useReply(call);
+  const rules = rulesOf(useProfile());
   if (!listed)
     return (
       <Empty>
@@ -32,13 +35,14 @@ export function ModelPanel({ tab }: { tab?: TabInfo }): ReactNode {
       </Empty>
     );
 
-  const visible = listed.filter(({ raw }) => isVisibleTo(raw, 'model'));
+  const visible = listed.filter(({ raw }) => isVisibleTo(raw, 'model', rules.openAi));
   const tools = Object.fromEntries([
     ...visible.map(({ key, raw }) => [key, forModel(raw)]),
     // A prefix keeps a View's tools from clashing with the server's.
     ...(tab?.viewTools ?? []).map(({ key, raw }) => [`${tab?.tool} View: ${key}`, forModel(raw)]),
   ]) as object;
   const content = at(message, 'result', 'content');
+  const structured = rules.modelReadsStructured ? at(message, 'result', 'structuredContent') : undefined;
 
   return (
     <div className="scroll">
@@ -50,11 +54,22 @@ export function ModelPanel({ tab }: { tab?: TabInfo }): ReactNode {
       </Section>
       <Section
         title="Result content"
-        note={clipped ? <span className="note">up to {formatBytes(call?.replySize ?? 0)}</span> : sizeNote(content)}
+        note={
+          clipped ? (
+            <span className="note">up to {formatBytes(call?.replySize ?? 0)}</span>
+          ) : (
+            sizeNote(structured === undefined ? content : [content, structured])
+          )
+        }
         open
       >
         {content === undefined ? <p className="quiet">No result content.</p> : <ContentBlocks content={content} />}
-        <p className="quiet">structuredContent and _meta go to the View only.</p>
+        {structured !== undefined && <JsonTree value={structured} />}
+        <p className="quiet">
+          {rules.modelReadsStructured
+            ? `${rules.host} gives the model structuredContent too. _meta goes to the View only.`
+            : 'structuredContent and _meta go to the View only.'}
+        </p>
       </Section>
       <Section
         title="Messages from the View"

@@ -7,7 +7,8 @@ import { messageOf } from '../../shared/text';
 import { Badge } from '../controls/basics';
 import { Editor } from '../controls/editor';
 import { Tabs } from '../controls/tabs';
-import { Breaches, SchemaForm } from '../form/schema-form';
+import { Breaches } from '../form/breaches';
+import { SchemaForm } from '../form/schema-form';
 type Mode = 'form' | 'json' | 'meta';
 
 /** The same for every tool, and remembered. */

@@ -6,7 +6,8 @@ import { clip } from '../../shared/text';
 import { Button, Field, Output } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
 import { Dialog } from '../controls/overlays';
-import { Breaches, SchemaForm } from '../form/schema-form';
+import { Breaches } from '../form/breaches';
+import { SchemaForm } from '../form/schema-form';
 import { act, useApp } from '../state';
 
 /** What Views and servers are waiting for the user to allow or answer, one at a time. */

@@ -51,8 +51,10 @@ function strayLink(holder: unknown, path: string, depth: number): ViewLink | und
   return undefined;
 }
 
-export function isVisibleTo(tool: unknown, audience: 'model' | 'app'): boolean {
-  const visibility = at(tool, '_meta', 'ui', 'visibility') ?? ['model', 'app'];
+/** @param readsOpenAi whether the host follows OpenAI's key */
+export function isVisibleTo(tool: unknown, audience: 'model' | 'app', readsOpenAi = false): boolean {
+  const isPrivate = readsOpenAi && at(tool, '_meta', 'openai/visibility') === 'private';
+  const visibility = at(tool, '_meta', 'ui', 'visibility') ?? (isPrivate ? ['app'] : ['model', 'app']);
   return Array.isArray(visibility) && visibility.includes(audience);
 }
 

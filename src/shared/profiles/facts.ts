@@ -14,7 +14,8 @@ function fact<T>(
 }
 
 const pixels = z.number().min(0).max(16_000);
-const limit = z.int().min(0).nullable();
+const count = z.int().min(0);
+const limit = count.nullable();
 const flag = z.boolean();
 const words = z.array(z.string());
 const modes = z.array(z.enum(DISPLAY_MODES));
@@ -80,6 +81,22 @@ export const FACTS = {
   linkedDownloads: fact('Downloads linked resources', flag, true),
   blockedExtensions: fact('File types that it will not download', words, []),
   viewTools: fact('Takes tools from a View', flag, true),
+  viewToolLimits: fact(
+    "Limits on a View's tools",
+    z
+      .strictObject({
+        tools: count,
+        nameCharacters: count,
+        schemaBytes: count,
+        schemaLevels: count,
+        totalBytes: count,
+        callMs: count,
+        resultCharacters: count,
+      })
+      .partial(),
+    {},
+  ),
+  modelReadsStructured: fact('Gives structuredContent to the model too', flag, false),
 
   cspFields: fact('Lists of _meta.ui.csp that it reads', z.array(z.enum(DOMAIN_FIELDS)), [...DOMAIN_FIELDS]),
   dropsSchemes: fact('Drops data: and blob: entries', flag, false),

@@ -94,3 +94,12 @@ test.each([
   const text = `{"result":{"content":[],"structuredContent":{"n":${number}}}}`;
   expect(serious(resultFindings('t', {}, { entry: { kind: 'result' }, value: JSON.parse(text) }, text))).toEqual(codes);
 });
+
+test('a result whose schema is too slow to apply is not said to break it', () => {
+  const tool = { outputSchema: { properties: { name: { pattern: '^(a+)+$' } } } };
+  const value = { result: { content: [], structuredContent: { name: `${'a'.repeat(80)}!` } } };
+  expect(resultFindings('t', tool, { entry: { kind: 'result' }, value })).toMatchObject([
+    { code: 'result/slow-schema', severity: 'info' },
+  ]);
+  expect(resultFindings('t', {}, { entry: { kind: 'result' }, value })).toEqual([]);
+});

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { domainFinding } from '../../../src/main/doctor/checks/portability';
+import { domainFinding, portabilityFindings } from '../../../src/main/doctor/checks/portability';
 import { expectedDomain } from '../../../src/main/host/template';
+import { admitTools } from '../../../src/main/host/view-tool-limits';
 import { BUILT_IN_PROFILES } from '../../../src/main/profiles/built-in';
 import { apartFromBuiltIn, parseProfile } from '../../../src/main/profiles/profile-file';
 import { ProfileShelf } from '../../../src/main/storage/profile-shelf';
@@ -82,4 +83,30 @@ test('a copy that makes the same request again gets a fresh reply, which the nex
     [1, 2, 3],
     [1, 2, 3],
   ]);
+});
+
+test("Claude leaves out each of a View's tools that is past a limit, and keeps the rest", () => {
+  const limits = rules('claude').viewToolLimits;
+  const tool = (key, inputSchema = {}, description = '') => ({ key, raw: { name: key, inputSchema, description } });
+  const nested = (levels) => JSON.parse(`${'{"a":'.repeat(levels)}1${'}'.repeat(levels)}`);
+  const fate = (...tools) => {
+    const { taken, departure } = admitTools(tools, limits);
+    return [taken.length, departure?.does];
+  };
+  const many = Array.from({ length: 66 }, (_, index) => tool(`t${index}`));
+  expect(fate(...many)).toEqual([64, expect.stringMatching(/"t64", since it takes 64 tools at most, and 1 more/)]);
+  expect(fate(tool('x'.repeat(128), nested(32)))).toEqual([1, undefined]);
+  expect(fate(tool('x'.repeat(129)), tool('fine'))).toEqual([1, expect.stringMatching(/128 characters$/)]);
+  expect(fate(tool('deep', nested(33)))).toEqual([0, expect.stringMatching(/32 levels/)]);
+  expect(fate(tool('wide', { title: '字'.repeat(22_000) }))).toEqual([0, expect.stringMatching(/schema is over 64/)]);
+  const wordy = ['a', 'b'].map((key) => tool(key, {}, 'x'.repeat(600_000)));
+  expect(fate(...wordy)).toEqual([1, expect.stringMatching(/"b", since the definitions together/)]);
+  expect(admitTools(many, rules('spec').viewToolLimits)).toEqual({ taken: many });
+});
+
+test('a domain that is no origin is named by the key that held it', () => {
+  const messageFor = (itemMeta) =>
+    portabilityFindings({ ui: { domain: 'a.example' }, itemMeta }, { dropped: [] }, rules('chatgpt'))[0].message;
+  expect(messageFor({ ui: { domain: 'a.example' } })).toContain('in _meta.ui.domain');
+  expect(messageFor({ 'openai/widgetDomain': 'a.example' })).toContain('in _meta["openai/widgetDomain"]');
 });

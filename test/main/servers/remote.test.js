@@ -160,3 +160,16 @@ test('cancelling a task cancels it on the server, and takes its question away', 
   expect(call.info).toMatchObject({ status: 'cancelled', task: { status: 'input_required' } });
   await expect.poll(() => connection.logged('method:tasks/cancel kind:result')).toHaveLength(1);
 });
+
+test("progress that follows a task's handle still reaches the call", async () => {
+  const slow = { result: { task: { taskId: 'a', status: 'working', pollInterval: 60_000 } } };
+  const server = scriptedServer({ slow });
+  const connection = await connected(stdio(server));
+  const call = new ToolCall(connection, 'slow', connection.find('tools', 'slow'), {});
+  await expect.poll(() => call.info.task).toMatchObject({ status: 'working' });
+
+  const params = { progressToken: call.requestId, progress: 3, total: 4 };
+  server.rewrite({ slow, nudge: { sends: [{ method: 'notifications/progress', params }] } });
+  await connection.call('nudge');
+  expect(call.info).toMatchObject({ status: 'running', progress: { progress: 3, total: 4 } });
+});

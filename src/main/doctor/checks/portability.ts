@@ -35,7 +35,11 @@ function dropOf({ field, entry, because }: Dropped): Omit<Departure, 'code'> {
 }
 
 /** Before the View runs. */
-export function portabilityFindings({ ui, listMeta, source }: Template, { dropped }: Policy, rules: Rules): Finding[] {
+export function portabilityFindings(
+  { ui, itemMeta, listMeta, source }: Template,
+  { dropped }: Policy,
+  rules: Rules,
+): Finding[] {
   const domain = stringAt(ui, 'domain');
   const refused = declaredEdit(ui).permissions.filter((name) => !rules.permissions.includes(name));
   const found = [
@@ -58,7 +62,8 @@ export function portabilityFindings({ ui, listMeta, source }: Template, { droppe
     return found;
   const fix =
     'Give an https origin that is yours alone. Hosts want different forms, so set it by client, or leave it out.';
-  const does = `wants an origin in _meta.ui.domain, and ${show(domain)} is none`;
+  const isStandard = [itemMeta, listMeta].some((meta) => at(meta, 'ui', 'domain') === domain);
+  const does = `wants an origin in ${isStandard ? '_meta.ui.domain' : '_meta["openai/widgetDomain"]'}, and ${show(domain)} is none`;
   return [
     ...found,
     { ...departureFinding(rules, { code: 'portability/domain', does, because: 'domain', fix }), severity: 'warning' },

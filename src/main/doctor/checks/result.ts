@@ -1,8 +1,9 @@
 import { finding, type Finding } from '../../../shared/findings';
 import { viewLinkOf } from '../../../shared/host/ui-meta';
 import { arrayAt, at, stringAt } from '../../../shared/json';
-import { clip } from '../../../shared/text';
-import { outputProblems, resultProblems } from '../../servers/validation';
+import { SCHEMA_CHECK_MS } from '../../../shared/limits';
+import { clip, formatDuration } from '../../../shared/text';
+import { resultProblems } from '../../servers/validation';
 import type { Frame } from '../../wire/frame';
 
 /** A number outside any string. The first branch steps over strings. */
@@ -17,7 +18,7 @@ export function resultFindings(
   text = '',
 ): Finding[] {
   const result = at(reply.value, 'result');
-  const [malformed, mismatches] = [resultProblems(reply), outputProblems(tool, result)];
+  const { malformed, mismatches } = resultProblems(tool, reply);
   const found: Finding[] = [];
   if (malformed.length > 0) {
     const message = `The result of ${name} breaks the MCP schema: ${malformed.join('; ')}. Hosts and Views built on the SDK discard such a result.`;
@@ -29,7 +30,10 @@ export function resultFindings(
       ),
     );
   }
-  if (mismatches.length > 0) {
+  if (!mismatches) {
+    const message = `The result of ${name} was not checked against its outputSchema, which took over ${formatDuration(SCHEMA_CHECK_MS)} to apply. A host that checks it may stall.`;
+    found.push(finding('result/slow-schema', message, 'Look for a pattern that backtracks, or return less.'));
+  } else if (mismatches.length > 0) {
     const message = `The result of ${name} breaks its outputSchema, so hosts built on the SDK reject it: ${mismatches.join('; ')}`;
     found.push(
       finding('result/output-schema', message, 'Make structuredContent fit the outputSchema, or correct the schema.'),

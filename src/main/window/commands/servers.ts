@@ -1,9 +1,11 @@
 import { UriTemplate } from '@modelcontextprotocol/client';
 import type { Handlers } from '../../../shared/ipc';
+import type { JsonObject } from '../../../shared/json';
 import { PREVIEW_BYTES } from '../../../shared/limits';
 import { isMasked, MASK } from '../../../shared/secrets';
 import { clip, messageOf } from '../../../shared/text';
 import { clearPartition, partitionOf } from '../../sandbox/partitions';
+import { breachesOf } from '../../servers/breaches';
 import { folderOf, scriptsOf } from '../../servers/edit-loop/edit-loops';
 import { failureOf } from '../../servers/failure';
 import { describeRead, resultOf } from '../../servers/resources';
@@ -66,6 +68,7 @@ export function serverCommands(workbench: Workbench): Handlers<'server' | 'signI
     'resource.read': async ({ server, uri }) =>
       describeRead(resultOf(await registry.get(server).request('resources/read', { uri }))),
     'call.run': ({ server, ...request }) => calls.run(registry.get(server), request),
+    'call.check': ({ schema, text, name }) => breachesOf(JSON.parse(schema) as JsonObject, JSON.parse(text), name),
     'call.cancel': ({ call }) => calls.find(call)?.cancel(),
     'call.reply': ({ call, whole }) => {
       const reply = calls.find(call)?.reply;

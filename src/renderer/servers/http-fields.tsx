@@ -54,13 +54,13 @@ export function OAuthFields({ bind }: { bind: Bind }): ReactNode {
       </Field>
       {grant === 'identity' && (
         <>
-          <Field label="Identity provider">
-            <input className="mono" {...bind('provider')} placeholder="The URL of its token endpoint" />
+          <Field label="IdP endpoint">
+            <input className="mono" {...bind('provider')} placeholder="Your identity provider's token endpoint" />
           </Field>
-          <Field label="Client ID there">
+          <Field label="IdP client ID">
             <input className="mono" {...bind('providerClientId')} placeholder="The ID token's audience" />
           </Field>
-          <Field label="Secret there">
+          <Field label="IdP secret">
             <input className="mono" type="password" {...bind('providerSecret')} />
           </Field>
           <Field label="ID token">

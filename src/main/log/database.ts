@@ -36,7 +36,12 @@ export interface Block {
   data: Buffer;
 }
 
-type Row = Entry & { block: number | null; start: number };
+/** The values of `FIELDS`, then `block` and `start`. */
+type Row = unknown[];
+
+function entryOf(row: Row): Entry {
+  return Object.fromEntries(FIELDS.map((field, index) => [field, row[index]])) as Entry;
+}
 
 /** One run's log on disk. */
 export class RunDatabase {
@@ -126,12 +131,14 @@ export class RunDatabase {
 
   /** @param condition SQL that follows WHERE */
   entries(condition: string, ...parameters: SQLInputValue[]): Entry[] {
-    return this.all<Entry>(`SELECT ${COLUMNS} FROM entries WHERE ${condition}`, ...parameters);
+    return this.rows(condition, parameters).map(entryOf);
   }
 
   /** Entries with their payloads, each cut at `maxBytes`. */
   *read(condition: string, parameters: SQLInputValue[], maxBytes = Infinity): Generator<EntryWithText> {
-    for (const { block, start, ...entry } of this.all<Row>(`SELECT * FROM entries WHERE ${condition}`, ...parameters)) {
+    for (const row of this.rows(condition, parameters)) {
+      const entry = entryOf(row);
+      const [block, start] = row.slice(FIELDS.length) as [number | null, number];
       const data = block === null ? undefined : this.blockFrom(block, block)?.data;
       const text = data?.toString('utf8', start, start + Math.min(entry.size, maxBytes));
       yield { entry, text: text ?? null };
@@ -162,6 +169,13 @@ export class RunDatabase {
 
   [Symbol.dispose](): void {
     this.close();
+  }
+
+  /** As arrays, which SQLite's binding makes twice as fast as objects. */
+  private rows(condition: string, parameters: SQLInputValue[]): Row[] {
+    const statement = this.prepare(`SELECT ${COLUMNS}, block, start FROM entries WHERE ${condition}`);
+    statement.setReturnArrays(true);
+    return statement.all(...parameters) as unknown as Row[];
   }
 
   private prepare(sql: string): StatementSync {

@@ -5,6 +5,7 @@ import { backdropOf } from '../../shared/profiles/profile';
 import { clip, plural } from '../../shared/text';
 import { Doctor } from '../doctor/doctor';
 import type { Lens } from '../sandbox/lens';
+import { stillPicture } from '../sandbox/stillness';
 import { renderUnseen, type Scene } from './render';
 
 const WIDTHS = [320, 768];
@@ -35,7 +36,7 @@ export async function audit(scene: Omit<Scene, 'doctor'>, timeoutMs: number): Pr
         { ...scene, doctor, settings: { ...settings, emulate: true, context } },
         async ({ examination, lens, isAlive }) => {
           if (!isAlive) return;
-          shots.push({ width, theme, png: (await lens.capture()).toPNG().toString('base64') });
+          shots.push({ width, theme, png: (await stillPicture(lens)).toPNG().toString('base64') });
           if (examination.stages.some(({ status }) => status !== 'passed')) return;
           palettes.push(await lens.evaluate('probe.palette()'));
           const findings = await wire.clock.within(AXE_MS, inspect(lens, theme, backdropOf(scene.rules, theme)));

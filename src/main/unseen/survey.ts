@@ -7,10 +7,11 @@ import { viewLinkOf } from '../../shared/host/ui-meta';
 import { objectAt } from '../../shared/json';
 import { backdropOf, cite, type Profile, rulesOf, withProfile } from '../../shared/profiles/profile';
 import { clip } from '../../shared/text';
+import { stillPicture } from '../sandbox/stillness';
 import { renderUnseen, type Scene } from './render';
 
 /** The wait for a picture or the text of a View that may have stopped responding. */
-const GLANCE_MS = 3000;
+const GLANCE_MS = 4000;
 
 /** What a View came to. */
 export interface Seen {
@@ -47,13 +48,14 @@ export function see(scene: Scene, wantsPicture: boolean): Promise<Seen> {
           )
         : undefined;
     const text = (await glance(() => lens.facts()))?.text ?? '';
-    const png = wantsPicture ? (await glance(() => lens.capture()))?.toPNG() : undefined;
-    const { stages, findings, deliveredAt } = examination;
+    const { findings, deliveredAt } = examination;
+    const stages = structuredClone(examination.stages);
+    const png = wantsPicture ? (await glance(() => stillPicture(lens)))?.toPNG() : undefined;
     return {
       text,
       png,
       ms: Math.round(performance.now() - startedAt),
-      stages: structuredClone(stages),
+      stages,
       findings,
       deliveredAt,
       withheld,
@@ -117,7 +119,7 @@ function setback(usual: Seen, tried: Seen, withheld: unknown[]): string | undefi
   if (fault) return fault.message;
   const shown = leavesOf(withheld).filter((leaf) => leaf.length > 1 && usual.text.includes(leaf));
   return shown.length > 0 && !shown.some((leaf) => tried.text.includes(leaf))
-    ? `It shows ${JSON.stringify(clip(tried.text, 120))}, with none of the data.`
+    ? `It shows ${JSON.stringify(clip(tried.text.replace(/\s+/g, ' '), 120))}, with none of the data.`
     : undefined;
 }
 

@@ -17,11 +17,13 @@ interface Selection {
   form?: { editing?: string };
   /** The call being written for each tool. */
   drafts: Record<string, CallRequest>;
+  /** The arguments being written for each prompt and template. */
+  fields: Record<string, Record<string, string>>;
 }
 
 export const useSelection = create(
   // It outlasts a crash of the window's process, and not the app. What was typed is in the history once it has run.
-  persist<Selection, [], [], Partial<Selection>>(() => ({ items: {}, drafts: {} }), {
+  persist<Selection, [], [], Partial<Selection>>(() => ({ items: {}, drafts: {}, fields: {} }), {
     name: 'selection',
     storage: createJSONStorage(() => sessionStorage),
     partialize: ({ server, items, drafts }) => ({
@@ -38,6 +40,17 @@ export function select(server: string, item?: Item): void {
 
 export function draftKey(server: string, tool: string): string {
   return JSON.stringify([server, tool]);
+}
+
+export function useFields(
+  server: string,
+  { list, key }: Item,
+): [Record<string, string>, (values: Record<string, string>) => void] {
+  const id = JSON.stringify([server, list, key]);
+  return [
+    useSelection(({ fields }) => fields[id]) ?? {},
+    (values) => useSelection.setState(({ fields }) => ({ fields: { ...fields, [id]: values } })),
+  ];
 }
 
 export function setDraft(server: string, request: CallRequest): void {

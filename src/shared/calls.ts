@@ -1,8 +1,9 @@
 // Tool calls as the user writes them, and keeps them.
 import { z } from 'zod';
 import { quoteWord } from './command-line';
-import { parseObject } from './json';
+import { at, parseObject, pretty } from './json';
 import { DEFAULT_PROFILE } from './profiles/profile';
+import { initialValueOf } from './schema';
 import { swapSecrets } from './secrets';
 import type { SavedServer } from './servers';
 
@@ -40,7 +41,8 @@ export function checkCommand(
     words.push(...Object.entries(open.headers).flatMap(([name, value]) => ['--header', `${name}: ${value}`]), open.url);
   } else {
     words.push(...Object.entries(open.env).flatMap(([name, value]) => ['--env', `${name}=${value}`]));
-    words.push(...(open.cwd ? ['--cwd', open.cwd] : []), '--', open.command, ...open.args);
+    const rest = open.verbatim ? open.args : open.args.map((word) => word.replace(/^~(?=$|\/)/, '\0HOME\0'));
+    words.push(...(open.cwd ? ['--cwd', open.cwd] : []), '--', open.command, ...rest);
   }
   const quote = (word: string): string =>
     word
@@ -48,4 +50,9 @@ export function checkCommand(
       .map((part, index) => (index % 2 === 1 ? `"$${part}"` : part && quoteWord(part)))
       .join('') || "''";
   return words.map(quote).join(' ');
+}
+
+/** The arguments that a call of a tool starts with. */
+export function defaultArgsOf(tool: unknown): string {
+  return pretty(initialValueOf(at(tool, 'inputSchema')));
 }

@@ -35,7 +35,7 @@ export function judge(findings: Finding[], doubt: string | undefined): Pick<Cell
   const isDegraded = warnings.some(({ code }) => DEGRADING.test(code));
   const told = [
     ...errors,
-    ...warnings.filter(({ code }) => DEGRADING.test(code) || code.startsWith('portability/')),
+    ...warnings.filter(({ code }) => DEGRADING.test(code) || /^(portability\/|result\/is-error)/.test(code)),
     ...(doubt ? [{ code: 'not-checked', severity: 'info' as const, message: doubt, fix: '' }] : []),
   ];
   return {

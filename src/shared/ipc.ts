@@ -49,6 +49,7 @@ export const commands = {
   'server.refresh': server,
   'server.configure': server.extend({ options: serverOptionsSchema }),
   'server.scripts': server,
+  'server.stopBuild': server,
   'server.request': server.extend({
     method: z.enum(['prompts/get', 'completion/complete']),
     params: z.record(z.string(), z.unknown()),

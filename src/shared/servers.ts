@@ -38,6 +38,8 @@ export const targetSchema = z.discriminatedUnion('type', [
     args: z.array(z.string()),
     env: pairs,
     cwd: z.string().optional(),
+    /** Set when the arguments have been through a shell, so that a `~` that is left was meant. */
+    verbatim: z.boolean().optional(),
   }),
   z.object({
     type: z.literal('http'),
@@ -116,7 +118,7 @@ export interface Handshake {
 export type ConnectionStatus =
   | { state: 'disconnected' }
   | { state: 'connecting'; since: number; output: string[]; printedUrl?: string }
-  | { state: 'connected'; handshake: Handshake }
+  | { state: 'connected'; since: number; handshake: Handshake }
   | { state: 'failed'; failure: Failure };
 
 /** How a stdio server was really started. Secret values are masked. */
@@ -150,8 +152,9 @@ export interface ServerInfo extends SavedServer {
   appsDifference?: AppsDifference;
 }
 
-export type LoopStatus =
-  { state: 'watching' } | { state: 'building'; since: number } | { state: 'failed'; failure: Failure };
+export type LoopStatus = { warning?: string } & (
+  { state: 'watching' } | { state: 'building'; since: number } | { state: 'failed'; failure: Failure }
+);
 
 export const LIST_NAMES = ['tools', 'resources', 'templates', 'prompts'] as const;
 export type ListName = (typeof LIST_NAMES)[number];
@@ -223,6 +226,8 @@ export function suggestName(target: Target): string {
   const program = namesIn(target.command).at(-1) ?? target.command;
   if (!RUNNERS.test(program)) return program;
   const words = target.args.filter((word) => !/^-|\s/.test(word)).map(namesIn);
-  const telling = words.map((names) => names.findLast((name) => !FILLER.test(name))).find(Boolean);
-  return telling ?? words.at(-1)?.at(-1) ?? program;
+  const telling = words
+    .map((names) => names.findLast((name) => !FILLER.test(name) && /[\p{L}\p{N}]/u.test(name)))
+    .find(Boolean);
+  return telling ?? words.flat().findLast((name) => /[\p{L}\p{N}]/u.test(name)) ?? program;
 }

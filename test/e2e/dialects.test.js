@@ -204,6 +204,11 @@ test('check --tool reports an MCP-UI resource as a View, and explains Remote DOM
     outside: embedding({ type: 'externalUrl', iframeUrl: `${origin}/a.html` }),
     dom: { result: { content: [{ type: 'resource', resource: remote }] } },
     none: {},
+    eager: embedding({
+      type: 'rawHtml',
+      htmlString:
+        "<p>eager</p><script>parent.postMessage({ type: 'tool', payload: { toolName: 'none' } }, '*')</script>",
+    }),
   };
   const { report } = await check([
     '--json',
@@ -217,6 +222,8 @@ test('check --tool reports an MCP-UI resource as a View, and explains Remote DOM
     { status: 'not-checked', reason: expect.stringContaining('was not loaded') },
     { failedStage: 'mime', findings: [{ code: 'mcp-ui/remote-dom' }] },
     { status: 'not-checked', reason: 'It has no View.' },
+    { status: 'passed', text: 'eager' },
   ]);
+  expect(JSON.stringify(report)).not.toContain('handshake/');
   expect(requests).toEqual([]);
 });

@@ -56,8 +56,10 @@ test('server-everything: its page, prompts, completions, templates, subscription
 
   await find(app, 'demo://resource/dynamic/text/{resourceId}');
   await field(app, 'resourceId').fill('7');
-  await app.button('Read').click();
+  await app.page.keyboard.press('Control+Enter');
   await app.shows(/dynamic\/text\/7.*Resource/s);
+  await find(app, 'completable-prompt');
+  expect(await field(app, 'department').inputValue()).toBe('Sales');
 
   const uri = 'demo://resource/static/document/features.md';
   await find(app, uri);

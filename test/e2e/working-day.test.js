@@ -108,6 +108,9 @@ test('calls are saved, kept in a history, copied as a check and run from the pal
   await choose(first, 'More for this call', 'Save this call');
   await field(first, 'Name').fill('Greeting');
   await first.page.keyboard.press('Enter');
+  await choose(first, 'More for this call', 'Save this call');
+  await field(first, 'Name').fill('Greeting');
+  await first.button('Replace').click();
   await choose(first, 'More for this call', 'Copy as viewfinder check');
   await expect
     .poll(first.clipboard)
@@ -174,9 +177,11 @@ test('--watch: a save builds, restarts and repeats the call, and a failed build 
 });
 
 test("watching from the window suggests the command's files, and repeats no call until that is ticked", async () => {
-  const tools = (body) => ({ say: { html: plainView({ body }) } });
+  const inputSchema = { type: 'object', properties: { word: { type: 'string', default: 'hello' } } };
+  const tools = (body) => ({ say: { html: plainView({ body }), echoes: 'args', definition: { inputSchema } } });
   const app = await launchWithTools(tools('one'));
-  await app.view('one');
+  await app.view('hello\none');
+  expect(await field(app, 'word').inputValue()).toBe('hello');
   await app.menu('Watch Files…');
   await expect
     .poll(() => app.page.getByLabel('Files, folders or globs').inputValue())
@@ -187,8 +192,10 @@ test("watching from the window suggests the command's files, and repeats no call
   app.server.rewrite(tools('two'));
   await app.view('hello\ntwo');
   expect(await app.entries('method:tools/call kind:request')).toHaveLength(1);
+  await app.shows('before the restart');
   await app.page.getByLabel('Call it again when').click();
   app.server.rewrite(tools('three'));
   await app.view('hello\nthree');
+  await expect.poll(() => app.inspector().innerText()).not.toContain('before the restart');
   expect(await app.entries('method:tools/call kind:request')).toHaveLength(2);
 });

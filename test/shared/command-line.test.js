@@ -67,5 +67,6 @@ test.each([
   ['node /apps/weather/dist/index.js', 'weather'],
   ['uv run maps.py', 'maps'],
   ['node server.js', 'server'],
+  ['node src/server.js ~', 'server'],
   ['/usr/bin/my-server --flag x', 'my-server'],
 ])('names the server of %s', (line, name) => expect(suggestName(parseTarget(line))).toBe(name));

@@ -1,5 +1,5 @@
 // The command line. The launcher runs this too, on plain Node, so that help and usage errors need no Electron.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { parseObject, sameJson } from '../../shared/json';
@@ -113,6 +113,8 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
     .addHelpText('after', WINDOW_EXAMPLES)
     .action((words: string[], options: WindowOptions) => {
       const { call, args, remoteDebuggingPort, protocol, watch: globs, build } = options;
+      if (globs && words.some((word) => existsSync(resolve(cwd, word))))
+        throw new Error("the shell has expanded the glob of --watch. Put it in quotes, as in: --watch 'src/**'");
       const chosen = choose(words, options);
       const needsServer = (['call', 'watch', 'protocol'] as const).find((name) => options[name] !== undefined);
       if (needsServer && !chosen.target && !chosen.unresolved)
@@ -165,6 +167,7 @@ export function parseArguments(argv: string[], cwd: string): Invocation {
       const [junit, screenshots, record, html] = [options.junit, options.screenshots, options.record, options.html].map(
         (path) => path && resolve(cwd, path),
       );
+      checkOutputs({ junit, record, html });
       invocation = {
         form: 'check',
         target,
@@ -234,6 +237,17 @@ function chooseProfiles(words: string[], cwd: string): Profile[] {
     }
   }
   return [...chosen.values()];
+}
+
+/** Before any tool is called. */
+function checkOutputs(files: Record<string, string | undefined>): void {
+  const given = Object.entries(files).filter((pair): pair is [string, string] => Boolean(pair[1]));
+  for (const [flag, path] of given) {
+    const [first] = given.find(([, other]) => other === path) ?? [];
+    if (first !== flag) throw new Error(`--${first} and --${flag} name the same file`);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error(`--${flag} needs a file, and ${path} is a folder`);
+  }
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

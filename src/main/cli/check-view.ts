@@ -1,5 +1,3 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { judge } from '../../shared/comparison';
 import { failedStage, finding } from '../../shared/findings';
 import { embeddedViewOf } from '../../shared/host/dialects';
@@ -11,7 +9,6 @@ import { sampleArguments } from '../../shared/sample-arguments';
 import type { Listed } from '../../shared/servers';
 import { clip, formatDuration } from '../../shared/text';
 import type { Doctor } from '../doctor/doctor';
-import { safeFileName } from '../host/downloads';
 import type { Connection } from '../servers/connection';
 import { ToolCall } from '../servers/tool-call';
 import { audit } from '../unseen/audit';
@@ -22,6 +19,7 @@ import { SharedRequests } from '../unseen/shared-requests';
 import { type Base, emptyCell, sceneUnder, see, trialFindings } from '../unseen/survey';
 import type { Wire } from '../wire/wire';
 import type { CheckInvocation } from './arguments';
+import type { PictureFolder } from './picture-folder';
 import { reported, type ViewReport } from './report';
 
 export interface CheckRun {
@@ -29,6 +27,7 @@ export interface CheckRun {
   wire: Wire;
   doctor: Doctor;
   connection: Connection;
+  pictures: PictureFolder | undefined;
 }
 
 export interface Checked {
@@ -84,7 +83,7 @@ export async function checkTool(run: CheckRun, { key, raw: tool }: Listed): Prom
     };
     const subject = { tool: key, uri: uri ?? stringAt(embedded, 'uri') ?? null };
     const outcomes = await Promise.all(
-      options.profiles.map((profile) => checkUnder(profile, base, options, subject, given)),
+      options.profiles.map((profile) => checkUnder(profile, base, run, subject, given)),
     );
     return {
       views: outcomes.map(({ view }) => view),
@@ -98,7 +97,7 @@ export async function checkTool(run: CheckRun, { key, raw: tool }: Listed): Prom
 async function checkUnder(
   profile: Profile,
   base: Base,
-  options: CheckInvocation,
+  { options, pictures: folder }: CheckRun,
   subject: Pick<ViewReport, 'tool' | 'uri'>,
   { args, guessed, isUnsure }: ReturnType<typeof argumentsFor>,
 ): Promise<{ view: ViewReport; cells: Grid['cells'] }> {
@@ -134,7 +133,6 @@ async function checkUnder(
     for (const { width, theme, png } of shots) pictures.set(`-${width}-${theme}`, Buffer.from(png, 'base64'));
   }
 
-  const { screenshots: folder } = options;
   const name = options.profiles.length > 1 ? `${subject.tool}-${profile.name}` : subject.tool;
   const view: ViewReport = {
     tool: subject.tool,
@@ -149,20 +147,9 @@ async function checkUnder(
     arguments: args,
     stages: seen.stages.map((stage) => ({ ...stage, ms: stage.ms && Math.round(stage.ms) })),
     ms: seen.ms,
-    screenshots: folder
-      ? [...pictures].map(([suffix, png]) => savePicture(folder, name + suffix, png, base.call.info.id))
-      : undefined,
+    screenshots: folder && [...pictures].map(([suffix, png]) => folder.save(name + suffix, subject.tool, png)),
   };
   return { view, cells };
-}
-
-function savePicture(folder: string, wanted: string, png: Buffer, call: number): string {
-  const name = safeFileName(wanted.replace(/[\\/?#%]/g, '_'));
-  // Two tools can have names that differ only in what a file's name cannot hold.
-  const isTaken = name !== wanted && existsSync(join(folder, `${name}.png`));
-  const path = join(folder, isTaken ? `${name}-${call}.png` : `${name}.png`);
-  writeFileSync(path, png);
-  return path;
 }
 
 function argumentsFor(

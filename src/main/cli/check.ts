@@ -17,7 +17,8 @@ import { VIEWS_AT_ONCE } from '../unseen/render';
 import type { CheckInvocation } from './arguments';
 import { type Checked, type CheckRun, checkTool } from './check-view';
 import { junitOf } from './junit';
-import { exitCodeOf, type Report, reported } from './report';
+import { PictureFolder } from './picture-folder';
+import { exitCodeOf, type Report, reported, withoutSecrets } from './report';
 import { plain, summaryText, toolText } from './text-report';
 
 /** A first `npx -y` is slow, so connecting gets longer than a stage does. */
@@ -85,11 +86,16 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
   await attempt(async () => {
     const failure = await connecting;
     if (failure) throw new Error(failure);
-    if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
+    const pictures = options.screenshots ? new PictureFolder(options.screenshots) : undefined;
     const tools = chooseTools(connection, options.tools);
     const under = options.profiles.length > 1 ? `, under ${options.profiles.length} profiles` : '';
     say(`Checking ${plural(tools.length, 'View')} of ${plain(connection.handshake?.name ?? name)}${under}`);
-    const checked = await checkAll({ options, wire, doctor, connection }, tools, say, () => interruption !== undefined);
+    const checked = await checkAll(
+      { options, wire, doctor, connection, pictures },
+      tools,
+      say,
+      () => interruption !== undefined,
+    );
     outcome.views = checked.flatMap(({ views }) => views);
     grids = checked.map(({ grid }) => grid);
     const ofViews = new Set(tools.map(({ key }) => key));
@@ -129,12 +135,14 @@ export async function runCheck(options: CheckInvocation): Promise<void> {
         ),
     ];
     if (options.html) writeFileSync(options.html, htmlReport(connection.handshake?.name ?? name, grids, notes));
-    if (options.junit) writeFileSync(options.junit, junitOf(reportNow(), name, options.strict));
+    const secrets = secretsOf(process.env, [options.target]);
+    if (options.junit)
+      writeFileSync(options.junit, junitOf(withoutSecrets(reportNow(), secrets), name, options.strict));
     if (options.record)
       await wire.store.ask('export', null, {
         path: options.record,
         filter: null,
-        secrets: secretsOf(process.env, [options.target]),
+        secrets,
       });
   });
   if (options.json) process.stdout.write(`${pretty(reportNow())}\n`);

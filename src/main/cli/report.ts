@@ -2,6 +2,7 @@
 import type { Finding, Stage, StageName } from '../../shared/findings';
 import type { JsonObject } from '../../shared/json';
 import { DEFAULT_PROFILE } from '../../shared/profiles/profile';
+import { Redactor } from '../log/redaction';
 
 export type ReportedFinding = Omit<Finding, 'key' | 'blocks'>;
 
@@ -56,4 +57,14 @@ export function exitCodeOf({ error, findings, views }: Omit<Report, 'ok' | 'form
 /** A View's tool, and its profile unless that is the default. */
 export function nameOfView({ tool, profile }: ViewReport): string {
   return profile === DEFAULT_PROFILE ? tool : `${tool} [${profile}]`;
+}
+
+/** Findings quote what a server and its Views say, which can hold a secret. */
+export function withoutSecrets(report: Report, secrets: string[]): Report {
+  const [text, redactor] = [JSON.stringify(report), new Redactor(secrets)];
+  redactor.learn(text);
+  const isQuoting = (key: string): boolean => ['error', 'reason', 'message', 'fix'].includes(key);
+  return JSON.parse(text, (key, value: unknown) =>
+    typeof value === 'string' && isQuoting(key) ? redactor.redact(value) : value,
+  ) as Report;
 }

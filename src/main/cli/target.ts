@@ -37,7 +37,9 @@ export function chooseTarget(
   if ((options.env || options.cwd) && !command) throw new Error('--env and --cwd need a command after --');
 
   if (url) return { target: withOptions({ type: 'http', url: parseUrl(url), headers: {} }, options, cwd) };
-  return command ? { target: withOptions({ type: 'stdio', command, args, env: {} }, options, cwd) } : {};
+  if (!command) return {};
+  const verbatim = args.some((word) => word.startsWith('~')) ? { verbatim: true } : {};
+  return { target: withOptions({ type: 'stdio', command, args, env: {}, ...verbatim }, options, cwd) };
 }
 
 /** `--env` also gives values to the config's variables. */

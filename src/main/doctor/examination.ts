@@ -158,6 +158,9 @@ export class Examination {
       entry,
     );
     if (entry.method === 'ui/initialize') this.progress.asked = true;
+    // The host's word on this comes a moment later, and a View's first request can come with it.
+    if (entry.method === 'ui/notifications/initialized' && entry.kind === 'notification')
+      this.progress.initialized ||= this.progress.answered;
   }
 
   private takeToView(entry: Entry): void {

@@ -194,7 +194,7 @@ export class Connection extends EventEmitter<ConnectionEvents> {
     const { logLevel: level, withoutApps } = this.options;
     const isSwitched = this.comparison && this.comparison.withoutApps !== Boolean(withoutApps);
     this.comparison = { withoutApps: Boolean(withoutApps), other: isSwitched ? this.catalog.tools.items : undefined };
-    this.setStatus({ state: 'connected', handshake });
+    this.setStatus({ state: 'connected', since: Date.now(), handshake });
 
     this.subscriptions.renew(session);
     if (level && era === 'legacy' && capabilities.logging) void this.request('logging/setLevel', { level });

@@ -74,7 +74,7 @@ export async function prepareLaunch(target: StdioTarget): Promise<Launch & { arg
 
   const file = /[\\/]/.test(command) ? resolve(cwd, command) : undefined;
   const executable = await which(file ?? command, { path: env.PATH, nothrow: true });
-  if (executable) return { executable, args: target.args.map(expandHome), cwd, env };
+  if (executable) return { executable, args: target.verbatim ? target.args : target.args.map(expandHome), cwd, env };
 
   if (existsSync(file ?? resolve(cwd, command))) {
     throw new ConnectionError({

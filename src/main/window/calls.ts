@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { CallRequest } from '../../shared/calls';
+import { type CallRequest, defaultArgsOf } from '../../shared/calls';
 import { parseObject, stringAt } from '../../shared/json';
 import type { Connection } from '../servers/connection';
 import { ToolCall } from '../servers/tool-call';
@@ -7,11 +7,14 @@ import type { CallBook } from '../storage/call-book';
 import type { Desk } from './desk';
 import type { Stage } from './stage';
 
+/** With no arguments, the tool's defaults are used. */
+type Wish = Omit<CallRequest, 'args'> & { args?: string };
+
 /** The user's tool calls: making them, keeping the latest of each tool, and making one again after a change. */
 export class Calls extends EventEmitter<{ change: [] }> {
   private readonly latest = new Map<string, ToolCall>();
   /** What was last asked of each server, in the order of asking. */
-  private readonly lastAsked = new Map<Connection, CallRequest>();
+  private readonly lastAsked = new Map<Connection, Wish>();
 
   constructor(
     private readonly stage: Stage,
@@ -30,20 +33,21 @@ export class Calls extends EventEmitter<{ change: [] }> {
   }
 
   /** Notes a call that cannot be made yet, so that it is the one to repeat. */
-  intend(connection: Connection, request: CallRequest): void {
+  intend(connection: Connection, request: Wish): void {
     this.lastAsked.delete(connection);
     this.lastAsked.set(connection, request);
   }
 
-  run(connection: Connection, request: CallRequest): void {
-    const tool = connection.find('tools', request.tool);
+  run(connection: Connection, wish: Wish): void {
+    const tool = connection.find('tools', wish.tool);
     if (!tool) {
       const names = connection.catalog.tools.items.slice(0, 20).map(({ key }) => key);
       return this.desk.tell(
         'error',
-        `${connection.saved.name} has no tool "${request.tool}". Its tools: ${names.join(', ') || 'none'}.`,
+        `${connection.saved.name} has no tool "${wish.tool}". Its tools: ${names.join(', ') || 'none'}.`,
       );
     }
+    const request = { ...wish, args: wish.args ?? defaultArgsOf(tool) };
     const meta = parseObject(request.meta ?? '', '_meta');
     const call = new ToolCall(
       connection,

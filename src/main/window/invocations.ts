@@ -1,3 +1,4 @@
+import { defaultArgsOf } from '../../shared/calls';
 import type { WindowInvocation } from '../cli/arguments';
 import { withOptions } from '../cli/target';
 import type { Connection } from '../servers/connection';
@@ -44,12 +45,13 @@ export class Invocations {
       ...(watch && { watch }),
       ...(watch && call !== undefined && { repeat: [call] }),
     };
-    const request = call === undefined ? undefined : { tool: call, args: args ?? '{}' };
+    const request = call === undefined ? undefined : { tool: call, args };
     if (request) workbench.calls.intend(connection, request);
 
     await connection.connect();
     if (!request || !connection.handshake) return;
-    if (connection.find('tools', request.tool)) workbench.show({ on: 'server', server, tool: call, args });
+    const tool = connection.find('tools', request.tool);
+    if (tool) workbench.show({ on: 'server', server, tool: call, args: args ?? defaultArgsOf(tool) });
     workbench.calls.run(connection, request);
   }
 }

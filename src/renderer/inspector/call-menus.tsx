@@ -86,6 +86,9 @@ function timeOf({ time }: KeptCall): string {
 
 export function SaveCallDialog({ server, request }: { server: string; request: CallRequest }): ReactNode {
   const [name, setName] = useState('');
+  const isTaken = useApp(({ keptCalls }) =>
+    keptCalls[server]?.some((call) => call.tool === request.tool && call.name === name.trim()),
+  );
   const save = (): void =>
     void (name.trim() && ask('call.save', { server, name: name.trim(), ...request }).then(closeDialog, showError));
   return (
@@ -94,7 +97,7 @@ export function SaveCallDialog({ server, request }: { server: string; request: C
       onClose={closeDialog}
       actions={
         <Button primary disabled={!name.trim()} onClick={save}>
-          Save
+          {isTaken ? 'Replace' : 'Save'}
         </Button>
       }
     >
@@ -105,6 +108,7 @@ export function SaveCallDialog({ server, request }: { server: string; request: C
           onKeyDown={({ key }) => key === 'Enter' && save()}
         />
       </Field>
+      {isTaken && <p className="quiet">A saved call has this name, and would be replaced.</p>}
     </Dialog>
   );
 }

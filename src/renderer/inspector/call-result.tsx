@@ -17,7 +17,8 @@ export function useReply(call: CallInfo | undefined): { message: unknown; clippe
   );
 }
 
-export function CallResult({ call }: { call: CallInfo }): ReactNode {
+/** @param isOld whether the server has been restarted since */
+export function CallResult({ call, isOld }: { call: CallInfo; isOld: boolean }): ReactNode {
   const { status, progress, failure, problems, replySeq, replySize = 0, duration = 0 } = call;
   const { message, clipped } = useReply(call);
   const result = at(message, 'result');
@@ -27,6 +28,7 @@ export function CallResult({ call }: { call: CallInfo }): ReactNode {
       <Elapsed since={call.started} />
     ) : (
       <>
+        {isOld && <Badge tone="warning">before the restart</Badge>}
         {at(result, 'isError') === true && <Badge tone="error">isError</Badge>}
         <span className="note">
           {formatDuration(duration)}

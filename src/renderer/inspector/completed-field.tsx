@@ -43,7 +43,15 @@ export function CompletedField({ server, reference, name, note, values, onChange
         <span className="clip mono">{name}</span>
       </span>
       {note && <p className="quiet hint">{note}</p>}
-      <input ref={input} aria-label={name} value={value} onChange={(event) => set(event.target.value)} />
+      <input
+        ref={input}
+        aria-label={name}
+        value={value}
+        onChange={(event) => set(event.target.value)}
+        onKeyDown={({ key, ctrlKey, metaKey }) =>
+          key === 'Enter' && (ctrlKey || metaKey) && input.current?.form?.requestSubmit()
+        }
+      />
       {completes && (
         <div className="row suggestions" role="group" aria-label={`Completions for ${name}`}>
           {suggestions.map((suggestion, index) => (

@@ -3,12 +3,13 @@ import { arrayAt, at, type JsonObject, stringAt } from '../../shared/json';
 import type { Listed, ServerInfo } from '../../shared/servers';
 import { Button, Callout, Problems, Section } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
+import { useFields } from '../selection';
 import { useAnswer } from '../state';
 import { CompletedField } from './completed-field';
 import { ContentBlocks } from './content-blocks';
 
 export function PromptPage({ server, prompt }: { server: ServerInfo; prompt: Listed }): ReactNode {
-  const [values, setValues] = useState<Record<string, string>>({});
+  const [values, setValues] = useFields(server.id, { list: 'prompts', key: prompt.key });
   const [asked, setAsked] = useState<{ params: JsonObject; at: number }>();
   const name = stringAt(prompt.raw, 'name') ?? prompt.key;
   const { value, error } = useAnswer(

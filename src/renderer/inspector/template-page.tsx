@@ -3,12 +3,13 @@ import { at, stringAt } from '../../shared/json';
 import type { Listed, ServerInfo } from '../../shared/servers';
 import { Button, Callout, Problems, Section } from '../controls/basics';
 import { JsonTree } from '../controls/json-tree';
+import { useFields } from '../selection';
 import { ask, showError, useAnswer } from '../state';
 import { CompletedField } from './completed-field';
 import { ResourceContents } from './resource-page';
 
 export function TemplatePage({ server, template }: { server: ServerInfo; template: Listed }): ReactNode {
-  const [values, setValues] = useState<Record<string, string>>({});
+  const [values, setValues] = useFields(server.id, { list: 'templates', key: template.key });
   const { value: blank, error } = useAnswer('resource.expand', { template: template.key, values: {} });
   const [uri, setUri] = useState<string>();
   const read = (event: FormEvent): void => {

@@ -1,10 +1,9 @@
 import { Play, Square } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import type { CallRequest } from '../../shared/calls';
+import { type CallRequest, defaultArgsOf } from '../../shared/calls';
 import { toggled } from '../../shared/collections';
 import { entrypointsOf, viewLinkOf } from '../../shared/host/ui-meta';
-import { at, objectAt, pretty, stringAt } from '../../shared/json';
-import { initialValueOf } from '../../shared/schema';
+import { at, objectAt, stringAt } from '../../shared/json';
 import type { Listed, ServerInfo } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
 import { Button, Check, Problems, Section } from '../controls/basics';
@@ -27,7 +26,7 @@ const PARTS = {
 export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed }): ReactNode {
   const { key, raw, problems } = tool;
   const schema = objectAt(raw, 'inputSchema');
-  const blank = useMemo((): CallRequest => ({ tool: key, args: pretty(initialValueOf(schema)) }), [key, schema]);
+  const blank = useMemo((): CallRequest => ({ tool: key, args: defaultArgsOf(raw) }), [key, raw]);
   const draft = useSelection(({ drafts }) => drafts[draftKey(server.id, key)]) ?? blank;
   // An editor can report twice before React has drawn once.
   const latest = (): CallRequest => useSelection.getState().drafts[draftKey(server.id, key)] ?? blank;
@@ -112,7 +111,7 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
         <div className="stack padded after-arguments">
           {isWatched && (
             <Check
-              label="Call it again when a watched file changes"
+              label="Call it again when a file changes, if it was the last call"
               checked={repeat.includes(key)}
               onChange={setRepeat}
             />
@@ -137,7 +136,9 @@ export function ToolPage({ server, tool }: { server: ServerInfo; tool: Listed })
             </div>
           ))}
         </div>
-        {call && <CallResult call={call} />}
+        {call && (
+          <CallResult call={call} isOld={server.status.state === 'connected' && call.started < server.status.since} />
+        )}
         {Object.entries(PARTS).map(
           ([part, field]) =>
             at(raw, field) !== undefined && (

@@ -97,7 +97,12 @@ export function ImportDialog({ source: initial, only }: { source?: ConfigSource;
           ),
       )}
       {preview && (
-        <Entries preview={preview} isTicked={isTicked} onTick={(name, on) => setTicks(new Map(ticks).set(name, on))} />
+        <Entries
+          preview={preview}
+          note={only ? `${only} is then connected, as the command line asked.` : 'Importing starts nothing.'}
+          isTicked={isTicked}
+          onTick={(name, on) => setTicks(new Map(ticks).set(name, on))}
+        />
       )}
       {needs.map((need) => (
         <NeedField
@@ -116,16 +121,20 @@ export function ImportDialog({ source: initial, only }: { source?: ConfigSource;
 
 function Entries({
   preview,
+  note,
   isTicked,
   onTick,
 }: {
   preview: ConfigPreview;
+  note: string;
   isTicked(entry: ConfigEntry): boolean;
   onTick(name: string, on: boolean): void;
 }): ReactNode {
   return (
     <div className="stack">
-      <p className="quiet">Read as {preview.client}. Importing starts nothing.</p>
+      <p className="quiet">
+        Read as {preview.client}. {note}
+      </p>
       {preview.entries.map((entry) => (
         <fieldset key={entry.name} disabled={entry.problem !== undefined} className="config-entry">
           <Check

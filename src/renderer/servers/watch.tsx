@@ -5,7 +5,7 @@ import { linesOf } from '../../shared/text';
 import { Button, Callout, Elapsed, Field, Output } from '../controls/basics';
 import { Dialog } from '../controls/overlays';
 import { closeDialog, openDialog } from '../dialog-state';
-import { ask, showError, useAnswer, useApp } from '../state';
+import { act, ask, showError, useAnswer, useApp } from '../state';
 
 /** What the edit loop is doing, where there is one. */
 export function WatchStatus({ server }: { server: ServerInfo }): ReactNode {
@@ -13,21 +13,31 @@ export function WatchStatus({ server }: { server: ServerInfo }): ReactNode {
   if (!loop) return null;
   return (
     <>
-      <button
-        className="watching row quiet"
-        title="Change what is watched"
-        onClick={() => openDialog({ type: 'watch' })}
-      >
-        <Eye />
-        <span className="clip grow">
-          {loop.state === 'building' ? 'Building…' : `Watching ${server.options.watch?.globs.join(', ')}`}
-        </span>
-        {loop.state === 'building' && <Elapsed since={loop.since} />}
-      </button>
+      <div className="watching row">
+        <button className="row grow quiet" title="Change what is watched" onClick={() => openDialog({ type: 'watch' })}>
+          <Eye />
+          <span className="clip grow">
+            {loop.state === 'building' ? 'Building…' : `Watching ${server.options.watch?.globs.join(', ')}`}
+          </span>
+          {loop.state === 'building' && <Elapsed since={loop.since} />}
+        </button>
+        {loop.state === 'building' && (
+          <button className="link" onClick={() => act('server.stopBuild', { server: server.id })}>
+            Stop
+          </button>
+        )}
+      </div>
+      {loop.warning && (
+        <div className="connection-status padded">
+          <Callout tone="warning">
+            <p>{loop.warning}</p>
+          </Callout>
+        </div>
+      )}
       {loop.state === 'failed' && (
         <div className="connection-status padded">
           <Callout tone="error" title={loop.failure.title}>
-            <Output>{loop.failure.detail}</Output>
+            {loop.failure.detail && <Output>{loop.failure.detail}</Output>}
             {loop.failure.hint && <p>{loop.failure.hint}</p>}
           </Callout>
         </div>

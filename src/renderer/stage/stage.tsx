@@ -24,7 +24,12 @@ export function Stage(): ReactNode {
       <div className="bar">
         <div className="view-tabs grow">
           {tabs.map((each) => (
-            <ViewTab key={each.id} tab={each} isActive={each === tab} />
+            <ViewTab
+              key={each.id}
+              tab={each}
+              isActive={each === tab}
+              hasTwin={tabs.some((other) => other !== each && other.title === each.title)}
+            />
           ))}
           {!tab && <h2>View</h2>}
         </div>
@@ -92,7 +97,7 @@ function TabActions({ tab }: { tab: TabInfo }): ReactNode {
   );
 }
 
-function ViewTab({ tab, isActive }: { tab: TabInfo; isActive: boolean }): ReactNode {
+function ViewTab({ tab, isActive, hasTwin }: { tab: TabInfo; isActive: boolean; hasTwin: boolean }): ReactNode {
   return (
     <div className="view-tab" aria-current={isActive}>
       <button
@@ -101,6 +106,7 @@ function ViewTab({ tab, isActive }: { tab: TabInfo; isActive: boolean }): ReactN
         onClick={() => act('tab.activate', { tab: tab.id })}
       >
         {tab.title}
+        {hasTwin && <span className="quiet"> {tab.server}</span>}
       </button>
       <IconButton
         icon={X}

@@ -1,8 +1,13 @@
 import { spawnSync } from 'node:child_process';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseArguments } from '../../../src/main/cli/arguments';
 import { ownArguments } from '../../../src/main/cli/own-arguments';
+import { checkCommand } from '../../../src/shared/calls';
+import { connected, stdio, textOf } from '../../support/engine.js';
 import { node, root } from '../../support/system.js';
+import { scriptedServer } from '../../support/views.js';
 
 const run = (args, env) =>
   spawnSync(node, ['bin/viewfinder.js', ...args], { cwd: root, encoding: 'utf8', env: { ...process.env, ...env } });
@@ -15,6 +20,14 @@ test('everything after -- belongs to the server', () => {
     call: 't',
     target: { command: 'run', args: ['--help', '--', '--call'], env: { A: 'b=c' }, cwd: '/base/sub' },
   });
+});
+
+test('a ~ that has been through a shell stays, and one that was typed in the window is the home folder', async () => {
+  const server = scriptedServer({ tell: { reportsProcess: true } }, '~/a');
+  const lastArgument = async (target) => JSON.parse(textOf(await (await connected(target)).call('tell'))).argv.at(-1);
+  expect(await lastArgument(parseArguments(['--', ...server], root).target)).toBe('~/a');
+  expect(await lastArgument(stdio(server))).toBe(join(homedir(), 'a'));
+  expect(checkCommand({ target: stdio(['run', '~/a']) }, 't', '{}')).toMatch(/ -- run "\$HOME"\/a$/);
 });
 
 test("started without the launcher, Chromium's switches are not ours, and the server's are untouched", () => {
@@ -36,6 +49,9 @@ test.each([
   [['--call', 't', '--args', '[1]', '--', 'x'], /--args must be a JSON object/],
   [['--env', 'oops', '--', 'x'], /KEY=value/],
   [['--build', 'make', '--', 'x'], /--build needs --watch/],
+  [['--watch', 'README.md', 'package.json', '--', 'x'], /Put it in quotes/],
+  [['check', '--junit', 'a', '--record', './a', '--', 'x'], /--junit and --record name the same file/],
+  [['check', '--html', 'docs', '--', 'x'], /--html needs a file/],
   [['check', '--profile', 'clod', '--', 'x'], /neither a profile nor a file.*claude/],
 ])('%j is a usage error', (args, message) => {
   expect(run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });

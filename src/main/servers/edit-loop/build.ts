@@ -7,7 +7,11 @@ import { clip, messageOf } from '../../../shared/text';
 import type { Log, Source } from '../../log/log';
 import { commandPath, inheritedEnv } from '../environment';
 import { endProcessTree } from '../process-tree';
+
 const KEPT_LINES = 60;
+
+const RETRY = 'The next save tries again.';
+const STOPPED: Failure = { title: 'The build was stopped', hint: RETRY };
 
 /** Runs the user's build command in a shell, with its output in the log. Resolves to why it failed, if it did. */
 export async function runBuild(
@@ -18,7 +22,7 @@ export async function runBuild(
   stop: AbortSignal,
 ): Promise<Failure | undefined> {
   const env = { ...inheritedEnv(), PATH: await commandPath() };
-  if (stop.aborted) return undefined;
+  if (stop.aborted) return STOPPED;
   const child = spawn(command, { cwd, env, shell: true, detached: process.platform !== 'win32', windowsHide: true });
   child.stdin.end();
   const end = (): void => void endProcessTree(child);
@@ -34,9 +38,10 @@ export async function runBuild(
   }
   try {
     const [code, signal] = (await once(child, 'close')) as [number | null, string | null];
+    if (stop.aborted) return { ...STOPPED, detail: lastLines.join('\n').trim() };
     if (code === 0) return undefined;
     const title = signal ? `The build was ended by ${signal}` : `The build failed with code ${code}`;
-    return { title, detail: lastLines.join('\n').trim() || 'It printed nothing.', hint: 'The next save tries again.' };
+    return { title, detail: lastLines.join('\n').trim() || 'It printed nothing.', hint: RETRY };
   } catch (error) {
     return { title: 'The build could not be started', detail: messageOf(error) };
   } finally {

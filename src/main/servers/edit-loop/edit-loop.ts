@@ -5,12 +5,12 @@ import type { Failure, LoopStatus, Watch } from '../../../shared/servers';
 import { messageOf, plural } from '../../../shared/text';
 import type { Log } from '../../log/log';
 import type { Connection } from '../connection';
+import { Authorship, MAX_ECHOES } from './authorship';
 import { runBuild } from './build';
-import { watchFiles } from './file-watch';
+import { type FileWatch, watchFiles } from './file-watch';
 
 /** One save can be several writes, and its news takes a moment to arrive. */
 const QUIET_MS = 120;
-const MAX_ECHOES = 2;
 /** An HTTP server that comes back this soon after a change was restarted by the user's own watcher, for that change. */
 const OWN_RESTART_MS = 15_000;
 
@@ -18,14 +18,11 @@ const OWN_RESTART_MS = 15_000;
 export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
   status: LoopStatus = { state: 'watching' };
   private readonly stopping = new AbortController();
-  private readonly watching: Promise<() => Promise<void>>;
+  private readonly watching: Promise<FileWatch>;
+  private readonly authorship = new Authorship();
   private readonly changed = new Set<string>();
-  /** Files that changed while nothing was running, which is to say by the user's hand. */
-  private readonly sources = new Set<string>();
-  /** How many rounds in a row each other file has set off. At the limit it counts as the round's own output. */
-  private echoes = new Map<string, number>();
-  private readonly outputs = new Set<string>();
   private running: Promise<void> | undefined;
+  private building: AbortController | undefined;
   private wake: (() => void) | undefined;
   private restartedAt = -Infinity;
 
@@ -39,18 +36,25 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
       changed: (path) => this.take(path),
       failed: (error) => this.fail({ title: 'The files cannot be watched', detail: messageOf(error) }),
     });
-    connection.on('reconnected', this.reconnected);
-    void this.watching.then(() => log.event(connection.source, 'watching', watch.globs.join(' '), watch));
+    connection.on('reconnected', this.reconnected).on('status', this.buildIfUnstarted);
+    void this.watching.then(({ unmatched }) => {
+      log.event(connection.source, 'watching', watch.globs.join(' '), watch);
+      if (unmatched.length > 0 && !this.running)
+        this.warn(`No file in ${watch.folder} matches ${unmatched.join(' or ')} yet.`);
+    });
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    this.connection.off('reconnected', this.reconnected);
+    this.stopBuild();
+    this.connection.off('reconnected', this.reconnected).off('status', this.buildIfUnstarted);
     this.wake?.();
-    await (
-      await this.watching
-    )();
+    await (await this.watching).close();
     await this.running;
+  }
+
+  stopBuild(): void {
+    this.building?.abort();
   }
 
   private readonly reconnected = (): void => {
@@ -58,39 +62,69 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
     this.restartedAt = -Infinity;
   };
 
+  /** A server whose first start fails may only be waiting for its first build. */
+  private readonly buildIfUnstarted = (): void => {
+    const { status, saved, source } = this.connection;
+    if (status.state === 'connecting') return;
+    this.connection.off('status', this.buildIfUnstarted);
+    if (status.state !== 'failed' || !this.watch.build || saved.target.type !== 'stdio' || this.running) return;
+    this.log.event(source, 'build', 'The server did not start, so it is built first');
+    this.start(true);
+  };
+
   private take(path: string): void {
-    if (!this.running) this.sources.add(path);
-    if (!this.sources.has(path) && this.outputs.has(path)) return;
+    if (!this.running) this.authorship.noteSave(path);
+    if (this.authorship.isOutput(path)) return;
     this.changed.add(path);
     this.wake?.();
-    this.running ??= this.run().finally(() => (this.running = undefined));
+    this.start(false);
   }
 
-  private async run(): Promise<void> {
-    const { signal } = this.stopping;
-    for (let isFirst = true; await this.settle(); isFirst = false) {
-      const files = [...this.changed].map((path) => relative(this.watch.folder, path));
-      if (isFirst) for (const path of this.changed) this.sources.add(path);
-      this.echoes = new Map([...this.changed].map((path) => [path, (this.echoes.get(path) ?? 0) + 1]));
-      for (const [path, count] of this.echoes)
-        if (count >= MAX_ECHOES && !this.sources.has(path)) this.outputs.add(path);
-      this.changed.clear();
-      const more = files.length > 1 ? ` and ${plural(files.length - 1, 'other file')}` : '';
-      this.log.event(this.connection.source, 'changed', `${files[0]}${more} changed`, { files });
+  private start(isDue: boolean): void {
+    this.running ??= this.run(isDue).finally(() => (this.running = undefined));
+  }
 
-      if (!(await this.build())) continue;
+  private async run(isDue: boolean): Promise<void> {
+    for (let hasChanges = isDue || (await this.takeChanges()); hasChanges;) {
+      const isBuilt = await this.build();
       // What changed during the build is built too before the server starts.
-      if (this.watch.build && (await this.settle())) continue;
-      if (signal.aborted) return;
-      // A server that hangs at its start must not keep the next save waiting.
-      const overtaken = new Promise<boolean>((resolve) => (this.wake = () => resolve(false)));
-      const isDone = await Promise.race([this.connection.connect(true).then(() => true), overtaken]);
-      this.restartedAt = performance.now();
-      if (isDone && this.connection.handshake) this.emit('restarted');
+      hasChanges = Boolean(this.watch.build) && (await this.takeChanges());
+      if (isBuilt && !hasChanges && !this.stopping.signal.aborted) hasChanges = await this.restart();
     }
   }
 
-  /** Waits until the files are quiet, and tells whether any has changed. */
+  /** @returns whether files have changed since */
+  private async restart(): Promise<boolean> {
+    const connected = this.connection.connect(true).then(() => true);
+    // A server that hangs at its start must not keep the next save waiting.
+    const woken = (): Promise<boolean> => new Promise((resolve) => (this.wake = () => resolve(false)));
+    while (!(await Promise.race([connected, woken()]))) {
+      if (await this.takeChanges()) return true;
+      if (this.stopping.signal.aborted) return false;
+    }
+    this.restartedAt = performance.now();
+    if (this.connection.handshake) this.emit('restarted');
+    return this.takeChanges();
+  }
+
+  /** Waits until the files are quiet, marks in the log what has changed, and tells whether anything has. */
+  private async takeChanges(): Promise<boolean> {
+    while (await this.settle()) {
+      const paths = [...this.changed];
+      this.changed.clear();
+      const { changed, givenUp } = await this.authorship.sift(paths);
+      if (givenUp.length > 0)
+        this.warn(
+          `Files changed during ${MAX_ECHOES + 1} rounds in a row, so the last change is taken for output: ${this.namesOf(givenUp)}. If it was yours, save it again.`,
+        );
+      if (changed.length === 0 || this.stopping.signal.aborted) continue;
+      const files = changed.map((path) => relative(this.watch.folder, path));
+      this.log.event(this.connection.source, 'changed', `${this.namesOf(changed)} changed`, { files });
+      return true;
+    }
+    return false;
+  }
+
   private async settle(): Promise<boolean> {
     let count: number;
     do {
@@ -102,14 +136,24 @@ export class EditLoop extends EventEmitter<{ change: []; restarted: [] }> {
 
   private async build(): Promise<boolean> {
     const { build, folder } = this.watch;
+    const { signal } = (this.building = new AbortController());
     if (build) this.setStatus({ state: 'building', since: Date.now() });
-    const failure = build
-      ? await runBuild(build, folder, this.log, this.connection.source, this.stopping.signal)
-      : undefined;
+    const failure = build ? await runBuild(build, folder, this.log, this.connection.source, signal) : undefined;
     if (this.stopping.signal.aborted) return false;
     if (failure) this.fail(failure);
     else this.setStatus({ state: 'watching' });
     return !failure;
+  }
+
+  private namesOf([first = '', ...others]: string[]): string {
+    return (
+      relative(this.watch.folder, first) + (others.length > 0 ? ` and ${plural(others.length, 'other file')}` : '')
+    );
+  }
+
+  private warn(warning: string): void {
+    this.log.event(this.connection.source, 'watch', warning, {}, 'warning');
+    this.setStatus({ ...this.status, warning });
   }
 
   private fail(failure: Failure): void {

@@ -26,6 +26,10 @@ export class EditLoops extends EventEmitter<{ change: []; restarted: [connection
     return Object.fromEntries([...this.loops].map(([{ saved }, { status }]) => [saved.id, status]));
   }
 
+  stopBuild(connection: Connection): void {
+    this.loops.get(connection)?.stopBuild();
+  }
+
   /** Resolves once the loops of disconnected servers have ended their builds. */
   async settled(): Promise<void> {
     await this.stopped;

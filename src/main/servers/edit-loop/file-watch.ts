@@ -1,19 +1,25 @@
 import { existsSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { expandHome } from '../environment';
+
 const NEVER_WATCHED = /(^|\/)(node_modules|\.git|\.venv|__pycache__)(\/|$)/;
+
+export interface FileWatch {
+  /** The globs that no file matched at the start. */
+  unmatched: string[];
+  close(): Promise<void>;
+}
 
 /**
  * Reports each file that is written, made or removed under some globs. A glob with no wildcard is a file, or a whole
  * folder. One that starts with `!` leaves files out.
- * @returns a function that stops it
  */
 export async function watchFiles(
   folder: string,
   globs: string[],
   listener: { changed(path: string): void; failed(error: unknown): void },
-): Promise<() => Promise<void>> {
+): Promise<FileWatch> {
   const { watch } = await import('chokidar');
   const slashed = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
   const parse = (glob: string): { base: string; depth?: number; fits(path: string): boolean } => {
@@ -32,10 +38,10 @@ export async function watchFiles(
 
   const watchers = globs
     .filter((glob) => !glob.startsWith('!'))
-    .map(parse)
-    .map(({ base, depth, fits }) => {
-      // Editors and builds replace files and whole folders, so the watch is on the nearest folder above that exists.
-      let root = base === resolve(folder) ? base : dirname(base);
+    .map((glob) => {
+      const { base, depth, fits } = parse(glob);
+      // Editors and builds replace files and whole folders, so the watch starts as far above them as it can.
+      let root = relative(folder, base).startsWith('..') ? dirname(base) : resolve(folder);
       while (!existsSync(root)) root = dirname(root);
       const ignored = (path: string): boolean => {
         const inside = slashed(relative(base, path));
@@ -45,14 +51,20 @@ export async function watchFiles(
           (inside.startsWith('../') || NEVER_WATCHED.test(inside) || inside.split('/').length > (depth ?? Infinity) + 1)
         );
       };
-      return watch(root, { ignoreInitial: true, ignored })
+      const watcher = watch(root, { ignoreInitial: true, ignored })
         .on('error', listener.failed)
         .on(
           'all',
           (event, path) =>
             !event.endsWith('Dir') && fits(path) && !excluded.some((each) => each.fits(path)) && listener.changed(path),
         );
+      const hasMatch = (): boolean =>
+        Object.entries(watcher.getWatched()).some(([parent, names]) => names.some((name) => fits(join(parent, name))));
+      return { glob, watcher, hasMatch };
     });
-  await Promise.all(watchers.map((watcher) => new Promise<void>((ready) => watcher.once('ready', ready))));
-  return async () => void (await Promise.all(watchers.map((watcher) => watcher.close())));
+  await Promise.all(watchers.map(({ watcher }) => new Promise<void>((ready) => watcher.once('ready', ready))));
+  return {
+    unmatched: watchers.filter(({ hasMatch }) => !hasMatch()).map(({ glob }) => glob),
+    close: async () => void (await Promise.all(watchers.map(({ watcher }) => watcher.close()))),
+  };
 }

@@ -17,7 +17,7 @@ const CLIPPED_CHARACTERS = 50_000;
 const CLIPPED_ITEMS = 1000;
 
 export function serverCommands(workbench: Workbench): Handlers<'server' | 'signIn' | 'resource' | 'call'> {
-  const { registry, calls, book } = workbench;
+  const { registry, calls, book, loops } = workbench;
   return {
     'server.save': ({ server, name, target }) => {
       if (isMasked(target)) throw new Error(`Replace each ${MASK} with the secret that it stands for.`);
@@ -38,6 +38,7 @@ export function serverCommands(workbench: Workbench): Handlers<'server' | 'signI
       const { target } = registry.get(server).saved;
       return { folder: folderOf(target), scripts: scriptsOf(target) };
     },
+    'server.stopBuild': ({ server }) => loops.stopBuild(registry.get(server)),
     'server.request': async ({ server, method, params }) =>
       resultOf(await registry.get(server).request(method, params)),
     'server.ping': async ({ server }) => {

@@ -115,13 +115,13 @@ export function HostToolbar({ tab }: { tab?: TabInfo }): ReactNode {
             {title}
           </button>
         ))}
+        <IconButton
+          icon={PanelRight}
+          label="Side panel"
+          aria-pressed={panel !== undefined}
+          onClick={() => useSidePanel.setState({ panel: panel ? undefined : 'context' })}
+        />
       </div>
-      <IconButton
-        icon={PanelRight}
-        label="Side panel"
-        aria-pressed={panel !== undefined}
-        onClick={() => useSidePanel.setState({ panel: panel ? undefined : 'context' })}
-      />
     </div>
   );
 }

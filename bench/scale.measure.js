@@ -16,7 +16,6 @@ const thrice = async (measure) => [await measure(), await measure(), await measu
 async function openOnLoadServer() {
   const app = await launchApp(['--', node, loadServer]);
   await app.pick('flood');
-
   await app.page.waitForTimeout(1500);
   return app;
 }
@@ -67,20 +66,25 @@ function timeFilter(app, text) {
 }
 
 test('floods and filters', async () => {
-  const runs = await thrice(async () => {
-    const run = await flood(100_000);
-    await run.app.quit();
-    return run;
-  });
-  const small = Object.fromEntries(['bare', 'time', 'memory'].map((key) => [key, median(runs.map((run) => run[key]))]));
-  const stall = Math.max(...runs.map((run) => run.stall));
+  // Small and large floods take turns, so that a machine whose speed drifts treats them alike.
+  const [smalls, larges] = [[], []];
+  let app;
+  for (const count of [1e5, 1e5, 1e6, 1e5, 1e5, 1e6, 1e5, 1e6]) {
+    await app?.quit();
+    const run = await flood(count);
+    (count === 1e5 ? smalls : larges).push(run);
+    ({ app } = run);
+  }
+  const [small, large] = [smalls, larges].map((runs) => ({
+    ...Object.fromEntries(['bare', 'time', 'memory'].map((key) => [key, median(runs.map((run) => run[key]))])),
+    stall: Math.max(...runs.map((run) => run.stall)),
+    all: runs.map((run) => Math.round(run.time)).join(', '),
+  }));
   console.log(
-    `100,000: ${ms(small.time)}, bare client ${ms(small.bare)}, ${times(small.time, small.bare)}; longest stall ${ms(stall)}; ${Math.round(small.memory)} MiB`,
+    `100,000: ${ms(small.time)} (${small.all}), bare client ${ms(small.bare)}, ${times(small.time, small.bare)}; longest stall ${ms(small.stall)}; ${Math.round(small.memory)} MiB`,
   );
-
-  const { app, ...large } = await flood(1_000_000);
   console.log(
-    `1,000,000: ${ms(large.time)}, ${times(large.time, small.time)}; longest stall ${ms(large.stall)}; ${Math.round(large.memory)} MiB, ${times(large.memory, small.memory)}`,
+    `1,000,000: ${ms(large.time)} (${large.all}), ${times(large.time, small.time)}; longest stall ${ms(large.stall)}; ${Math.round(large.memory)} MiB, ${times(large.memory, small.memory)}`,
   );
 
   const folder = scratchFolder();

@@ -48,7 +48,8 @@ export function CallResult({ call, isOld }: { call: CallInfo; isOld: boolean }):
         )}
         {status === 'running' && (
           <>
-            <progress aria-label="Progress" value={progress?.total ? progress.progress / progress.total : undefined} />
+            {/* A bar with no value is repainted at every frame, which slows the very call that it waits for. */}
+            {progress?.total ? <progress aria-label="Progress" value={progress.progress / progress.total} /> : null}
             <p className="quiet">
               {progress
                 ? `${progress.progress} of ${progress.total ?? '?'} ${progress.message ?? ''}`

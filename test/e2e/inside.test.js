@@ -84,6 +84,23 @@ test.each([
   expect((await app.tab()).fault).toBeUndefined();
 });
 
+test('a reload that overtakes another, at any point, still ends with the View shown', async () => {
+  const app = await launchWithTools({ t: { html: plainView() } });
+  await app.view('hello');
+  const { id } = await app.tab();
+  const reloadThrice = async ([tab, gap]) => {
+    for (let times = 0; times < 3; times++) {
+      void window.viewfinder.invoke('tab.reload', JSON.stringify({ tab }));
+      await new Promise((resolve) => setTimeout(resolve, gap));
+    }
+  };
+  for (let gap = 5; gap < 150; gap += 3) {
+    await app.page.evaluate(reloadThrice, [id, gap]);
+    await expect.poll(app.tab, { message: `${gap} ms apart` }).toMatchObject({ initialized: true });
+  }
+  await app.view('hello');
+});
+
 // The soak in bench/ goes on for longer.
 test('opening and closing Views leaks no process', async () => {
   const app = await launchWithTools({ t: { html: plainView() } });

@@ -45,6 +45,15 @@ function attributesOf({ sandbox, permissions }: { sandbox: string[]; permissions
   return { sandbox: sandbox.join(' '), allow: permissions.map((name) => `${PERMISSION_FEATURES[name]} *`).join('; ') };
 }
 
+/** One iframe. A step that was overtaken still holds its own, so what it finds out says nothing of the next. */
+interface Iframe {
+  attributes: FrameAttributes;
+  /** Whether it holds the empty page, and is ready for a document. */
+  isSpare: boolean;
+  /** The id of the script that runs before its documents' own. */
+  script: Promise<string | undefined>;
+}
+
 /** A relay page with a View in its iframe. The subclasses differ only in where the page is drawn. */
 export abstract class Surface extends EventEmitter<SandboxEvents> implements Sandbox {
   abstract readonly pane: Size;
@@ -60,11 +69,9 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   /** `serving` lasts from our navigation until the frame asks for the document. */
   private phase: 'empty' | 'preparing' | 'serving' | 'running' = 'empty';
   private view: { session: string; ready: Promise<unknown> } | undefined;
-  /** The attributes of the frame, while it holds the empty page and is ready for a document. */
-  private spareFrame: string | undefined;
+  private iframe: Iframe | undefined;
   private hasCommitted = false;
   private hasLoaded = false;
-  private scriptId: string | undefined;
   private emulation: Emulation | undefined;
   private readonly heartbeat = new Heartbeat(
     {
@@ -107,7 +114,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     });
     this.cdp.on('Inspector.targetCrashed', (_params, session) => {
       if (watcher.isView(session)) this.crashed();
-      else if (session === this.view?.session) this.spareFrame = undefined;
+      else if (session === this.view?.session && this.iframe) this.iframe.isSpare = false;
     });
     contents.on('did-start-navigation', ({ url, isSameDocument, frame }) => {
       const isViewFrame = frame?.parent === contents.mainFrame;
@@ -140,10 +147,10 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     await this.relayReady;
     if (this.document !== document) return;
     const attributes = attributesOf(document);
-    if (this.spareFrame !== JSON.stringify(attributes)) await this.mount(attributes);
-    await this.inject(document.script);
-    if (this.document !== document) return;
-    [this.phase, this.spareFrame] = ['serving', undefined];
+    if (!this.iframe?.isSpare || !sameJson(this.iframe.attributes, attributes)) await this.mount(attributes);
+    if (this.document === document) await this.inject(document.script);
+    if (this.document !== document || !this.iframe) return;
+    [this.phase, this.iframe.isSpare] = ['serving', false];
     this.send({ type: 'navigate', url: this.origins.urlOf(document) });
   }
 
@@ -151,20 +158,21 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
     const { document } = this;
     this.document = undefined;
     await this.relayReady;
+    const { iframe } = this;
     // A new process would cost more than all the rest of a reload.
-    if (keepsProcess && document && this.hasLoaded && this.phase === 'running') {
+    if (keepsProcess && document && iframe && this.hasLoaded && this.phase === 'running') {
       this.phase = 'preparing';
       // A stuck page does not answer either of these.
       const isInTime = await Promise.race([this.inject(undefined).then(() => true), sleep(LEAVE_MS)]);
       if (isInTime)
         await Promise.race([this.command({ type: 'navigate', url: this.origins.blankUrl }, 'loaded'), sleep(LEAVE_MS)]);
-      const isEmpty =
+      iframe.isSpare =
         !this.waiting &&
         !this.contents.isDestroyed() &&
         this.contents.mainFrame.frames[0]?.url === this.origins.blankUrl;
-      this.spareFrame = isEmpty ? JSON.stringify(attributesOf(document)) : undefined;
     }
-    await this.command({ type: 'unmount', keepsFrame: this.spareFrame !== undefined }, 'unmounted');
+    if (!this.iframe?.isSpare) this.iframe = undefined;
+    await this.command({ type: 'unmount', keepsFrame: this.iframe !== undefined }, 'unmounted');
     this.network.abandon();
     this.phase = 'empty';
   }
@@ -244,24 +252,26 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   }
 
   private async mount(attributes: FrameAttributes): Promise<void> {
-    [this.phase, this.view, this.scriptId] = ['preparing', undefined, undefined];
+    const iframe: Iframe = { attributes, isSpare: false, script: Promise.resolve(undefined) };
+    [this.phase, this.view, this.iframe] = ['preparing', undefined, iframe];
     await this.command({ type: 'mount', url: this.origins.blankUrl, ...attributes }, 'loaded');
     const view = this.view as Surface['view'];
     await view?.ready;
-    this.spareFrame = view && JSON.stringify(attributes);
+    iframe.isSpare = view !== undefined;
   }
 
   /** Sets the script that runs before a document's own, in place of the last document's. */
   private async inject(source: string | undefined): Promise<void> {
-    const { view, scriptId: identifier } = this;
-    this.scriptId = undefined;
-    if (view && identifier)
-      await this.cdp.attempt(view.session, 'Page.removeScriptToEvaluateOnNewDocument', { identifier });
-    if (!view || !source) return;
-    const added = this.cdp.send<{ identifier: string }>(view.session, 'Page.addScriptToEvaluateOnNewDocument', {
-      source,
-    });
-    this.scriptId = (await added.catch(() => undefined))?.identifier;
+    const { view, iframe } = this;
+    if (!view || !iframe) return;
+    await (iframe.script = iframe.script.then(async (identifier) => {
+      if (identifier) await this.cdp.attempt(view.session, 'Page.removeScriptToEvaluateOnNewDocument', { identifier });
+      if (!source) return undefined;
+      const added = this.cdp.send<{ identifier: string }>(view.session, 'Page.addScriptToEvaluateOnNewDocument', {
+        source,
+      });
+      return (await added.catch(() => undefined))?.identifier;
+    }));
   }
 
   private emulateIn(session: string): Promise<void> {
@@ -276,7 +286,7 @@ export abstract class Surface extends EventEmitter<SandboxEvents> implements San
   }
 
   private crashed(): void {
-    [this.phase, this.spareFrame] = ['empty', undefined];
+    [this.phase, this.iframe] = ['empty', undefined];
     this.waiting?.resolve();
     this.emit('health', 'crashed');
   }

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { Archive } from '../../src/main/log/archive';
+import { batchOf } from '../../src/main/log/batch';
 import { Log } from '../../src/main/log/log';
 import { scratchFolder } from './system.js';
 
@@ -13,7 +14,7 @@ export function archivedLog({ folder = scratchFolder(), capBytes = Infinity } = 
 
   let batch = { entries: [], texts: [], patches: [] };
   const flush = () => {
-    archive.write({ ...batch, payloads: batch.texts.join('\n') });
+    archive.write(batchOf(batch.entries, batch.texts, batch.patches));
     batch = { entries: [], texts: [], patches: [] };
   };
   const log = new Log({

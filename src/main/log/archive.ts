@@ -57,17 +57,17 @@ export class Archive {
       this.live.write(batch);
     } catch (error) {
       if (this.lost === undefined) this.tell({ type: 'failing', reason: messageOf(error) });
-      this.lost = (this.lost ?? 0) + batch.entries.length;
+      this.lost = (this.lost ?? 0) + batch.count;
       return;
     }
-    if (this.lost !== undefined && batch.entries.length > 0) {
+    if (this.lost !== undefined && batch.count > 0) {
       this.tell({ type: 'recovered', lost: this.lost });
       this.lost = undefined;
     }
     for (const { query, listing } of this.listings.values()) {
       if (query.run === null) for (const [seq] of batch.patches) listing.reconsider(seq);
     }
-    this.unchecked += (batch.payloads?.length ?? 0) + 200 * batch.entries.length;
+    this.unchecked += (batch.block?.text.length ?? 0) + 200 * batch.count;
     if (this.unchecked > CAP_CHECK_BYTES) this.setCap(this.capBytes);
     this.tell({ type: 'changed' });
   }

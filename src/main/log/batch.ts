@@ -1,12 +1,44 @@
-import type { Entry, EntryPatch } from '../../shared/log/entry';
+import { type Entry, type EntryPatch, entrySchema } from '../../shared/log/entry';
 
 /** About how much goes into one block of payloads. A larger payload has a block to itself. */
 export const BLOCK_BYTES = 256 * 1024;
 
-/** What is written in one transaction. */
+export const FIELDS = Object.keys(entrySchema.shape) as (keyof Entry)[];
+
+type Value = Entry[keyof Entry];
+type Patch = [seq: number, patch: EntryPatch];
+
+/**
+ * What is written in one transaction. In a flood most fields are alike in every entry, and passing them to the worker
+ * and to SQLite once halves the cost of both.
+ */
 export interface Batch {
-  entries: Entry[];
+  count: number;
+  alike: Partial<Entry>;
+  varying: (keyof Entry)[];
+  /** For each entry, the values of `varying` and then where its payload starts in the block. */
+  values: Value[];
   /** The entries' payloads in order, with a line feed between them. Null when they have none. */
-  payloads: string | null;
-  patches: [seq: number, patch: EntryPatch][];
+  block: { first: number; last: number; text: string } | null;
+  patches: Patch[];
+}
+
+/** @param payloads one for each entry, or none at all */
+export function batchOf(entries: Entry[], payloads: string[], patches: Patch[] = []): Batch {
+  const [first, last] = [entries[0], entries.at(-1)];
+  const batch: Batch = { count: entries.length, alike: {}, varying: [], values: [], block: null, patches };
+  if (!first || !last) return batch;
+
+  for (const field of FIELDS) {
+    if (entries.every((entry) => entry[field] === first[field])) Object.assign(batch.alike, { [field]: first[field] });
+    else batch.varying.push(field);
+  }
+  let start = 0;
+  for (const entry of entries) {
+    for (const field of batch.varying) batch.values.push(entry[field]);
+    batch.values.push(start);
+    start += entry.size + 1;
+  }
+  if (payloads.length > 0) batch.block = { first: first.seq, last: last.seq, text: payloads.join('\n') };
+  return batch;
 }

@@ -1,13 +1,17 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
-import { type Entry, entrySchema, type EntryWithText } from '../../shared/log/entry';
+import type { Entry, EntryWithText } from '../../shared/log/entry';
 import type { Provenance } from '../../shared/log/runs';
-import { type Batch, BLOCK_BYTES } from './batch';
+import { type Batch, BLOCK_BYTES, FIELDS } from './batch';
 
 const DATABASE_FORMAT = 1;
 
-const FIELDS = Object.keys(entrySchema.shape) as (keyof Entry)[];
-const COLUMNS = FIELDS.map((field) => `"${field}"`).join(', ');
+const columnsOf = (fields: string[]): string => fields.map((field) => `"${field}"`).join(', ');
+const listOf = (count: number, item: string): string => Array<string>(count).fill(item).join(', ');
+
+const COLUMNS = columnsOf(FIELDS);
+/** Rows go in so many at a time while there are enough, so that a flood needs only a few statements. */
+const ROWS_AT_ONCE = [100, 10, 1];
 
 /** The entries after which a link is closed. */
 export const ENDING = "kind = 'event' AND method IN ('closed', 'disconnected', 'failed', 'connecting')";
@@ -70,20 +74,13 @@ export class RunDatabase {
     this.database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
   }
 
-  write({ entries, payloads, patches }: Batch): void {
-    const insert = this.prepare(`INSERT INTO entries VALUES (${FIELDS.map(() => '?').join(', ')}, ?, ?)`);
-    const block = payloads === null ? undefined : entries[0]?.seq;
+  write(batch: Batch): void {
+    const { block, patches } = batch;
     this.database.exec('BEGIN');
     try {
-      let start = 0;
-      for (const entry of entries) {
-        insert.run(...FIELDS.map((field) => entry[field]), block ?? null, start);
-        start += entry.size + 1;
-      }
-      if (block !== undefined) {
-        const last = entries.at(-1)?.seq ?? block;
-        this.prepare('INSERT INTO blocks VALUES (?, ?, ?)').run(block, last, Buffer.from(payloads ?? ''));
-      }
+      this.insertEntries(batch);
+      if (block)
+        this.prepare('INSERT INTO blocks VALUES (?, ?, ?)').run(block.first, block.last, Buffer.from(block.text));
       for (const [seq, patch] of patches) {
         const assignments = Object.keys(patch).map((field) => `"${field}" = ?`);
         this.prepare(`UPDATE entries SET ${assignments.join(', ')} WHERE seq = ?`).run(...Object.values(patch), seq);
@@ -171,6 +168,22 @@ export class RunDatabase {
     this.close();
   }
 
+  private insertEntries({ count, alike, varying, values, block }: Batch): void {
+    const columns = columnsOf([...Object.keys(alike), 'block', ...varying, 'start']);
+    const shared = [...Object.values(alike), block?.first ?? null];
+    const width = varying.length + 1;
+    let done = 0;
+    for (const step of ROWS_AT_ONCE) {
+      if (count - done < step) continue;
+      const rows = listOf(step, `(${listOf(width, '?')})`);
+      const insert = this.prepare(
+        `INSERT INTO entries (${columns}) SELECT ${listOf(shared.length, '?')}, * FROM (VALUES ${rows})`,
+      );
+      for (; count - done >= step; done += step)
+        insert.run(...shared, ...values.slice(done * width, (done + step) * width));
+    }
+  }
+
   /** As arrays, which SQLite's binding makes twice as fast as objects. */
   private rows(condition: string, parameters: SQLInputValue[]): Row[] {
     const statement = this.prepare(`SELECT ${COLUMNS}, block, start FROM entries WHERE ${condition}`);
@@ -181,7 +194,7 @@ export class RunDatabase {
   private prepare(sql: string): StatementSync {
     let statement = this.statements.get(sql);
     if (!statement) {
-      // Each shape of filter makes a statement, so the cache must not grow for ever.
+      // Each shape of filter or batch makes a statement, so the cache must not grow for ever.
       if (this.statements.size > 100) this.statements.clear();
       this.statements.set(sql, (statement = this.database.prepare(sql)));
     }

@@ -7,7 +7,7 @@ import { type Entry, entrySchema } from '../../shared/log/entry';
 import { headerSchema, RECORDING_FORMAT, type RecordingHeader } from '../../shared/log/runs';
 import { formatBytes, plural } from '../../shared/text';
 import { LineSplitter, type Oversize } from '../servers/lines';
-import { BLOCK_BYTES } from './batch';
+import { batchOf, BLOCK_BYTES } from './batch';
 import type { RunDatabase } from './database';
 
 const MAX_LINE_BYTES = 256 * 2 ** 20;
@@ -29,9 +29,7 @@ export async function importRecording(
   let batch = { entries: [] as Entry[], texts: [] as string[], bytes: 0 };
 
   const flush = (): void => {
-    const { entries, texts } = batch;
-    if (entries.length > 0)
-      database.write({ entries, payloads: texts.length > 0 ? texts.join('\n') : null, patches: [] });
+    database.write(batchOf(batch.entries, batch.texts));
     batch = { entries: [], texts: [], bytes: 0 };
   };
 

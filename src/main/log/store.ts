@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Entry, EntryPatch } from '../../shared/log/entry';
 import type { Archive, ArchiveNews, ArchiveOptions } from './archive';
-import { BLOCK_BYTES } from './batch';
+import { batchOf, BLOCK_BYTES } from './batch';
 import type { Sink } from './log';
 import type { WorkerCall, WorkerMessage } from './worker';
 
@@ -77,7 +77,7 @@ export class LogStore extends EventEmitter<{ news: [ArchiveNews] }> implements S
     clearTimeout(this.timer);
     this.timer = undefined;
     if (this.entries.length === 0 && this.patches.size === 0) return;
-    const batch = { entries: this.entries, payloads: this.payloads.join('\n'), patches: [...this.patches] };
+    const batch = batchOf(this.entries, this.payloads, [...this.patches]);
     [this.entries, this.payloads, this.patches, this.bytes] = [[], [], new Map(), 0];
     const done = (): void => void this.unwritten.shift();
     // A failure to write reaches listeners as news.

@@ -215,13 +215,6 @@ test('Compare and Audit call the tool once, share what the Views call, and a cel
   });
   await app.view('done');
   const calls = async (name) => (await app.entries(`method:tools/call kind:request link:server ${name}`)).length;
-  await app.page.evaluate(() =>
-    localStorage.setItem(
-      'compare',
-      JSON.stringify({ version: 1, state: { names: ['reference', 'claude-mobile', 'copilot'] } }),
-    ),
-  );
-  await app.page.reload();
   await app.button('Compare').click();
   await app.page.getByText('The tool was called once').waitFor({ timeout: 50_000 });
   const fates = await app.page
@@ -229,12 +222,15 @@ test('Compare and Audit call the tool once, share what the Views call, and a cel
     .evaluateAll((shots) => shots.map((shot) => shot.ariaLabel.replace(/\..*/, '')));
   expect(fates.filter((fate) => fate.includes('dark')).map((fate) => fate.replace(', dark', ''))).toEqual([
     'Spec: works',
+    'Reference host: works',
     'Claude: broken',
+    'Claude mobile: broken',
     'ChatGPT: works',
     'VS Code: degraded',
     'Goose: works',
+    'Copilot: degraded',
   ]);
-  await expect.poll(() => app.page.locator('.shot img').count()).toBe(8);
+  await expect.poll(() => app.page.locator('.shot img').count()).toBe(12);
   expect(await app.page.getByRole('region', { name: 'ChatGPT' }).innerText()).toMatch(/cannot reach a stdio server/);
   expect([await calls('app'), await calls('more')]).toEqual([1, 2]);
 

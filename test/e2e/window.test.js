@@ -81,9 +81,6 @@ test.each(['Light', 'Dark'])(
       await app.openTab(tab);
       await expectAccessible(tab);
     }
-    // The rest is made of the same parts, so one appearance does for it.
-    if (appearance === 'Light') return;
-
     await app.run('show-daylight');
     await expectAccessible('a form');
     await app.page.getByRole('button', { name: 'connected demo' }).click();

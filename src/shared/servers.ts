@@ -215,7 +215,7 @@ export interface ResourceRead {
 }
 
 const RUNNERS = /^(npx|node|bunx?|deno|pnpm|yarn|npm|tsx|uvx?|python[\d.]*|pipx|docker|dotnet|go|cargo|java|sh|bash)$/;
-const FILLER = /^(run|exec|dlx|dist|build|out|src|lib|bin|index|main|server|cli|\.+|)$/;
+const FILLER = /^(run|exec|dlx|dist|build|out|src|lib|bin|index|main|server|cli)$/;
 
 /** A short name for a server, from its package, script or host. */
 export function suggestName(target: Target): string {
@@ -225,9 +225,9 @@ export function suggestName(target: Target): string {
     word.split(/[\\/]/).map((part) => part.replace(/(?<=.)@.*$|\.(exe|cmd|bat|[cm]?[jt]s|py|sh|jar)$/i, ''));
   const program = namesIn(target.command).at(-1) ?? target.command;
   if (!RUNNERS.test(program)) return program;
-  const words = target.args.filter((word) => !/^-|\s/.test(word)).map(namesIn);
-  const telling = words
-    .map((names) => names.findLast((name) => !FILLER.test(name) && /[\p{L}\p{N}]/u.test(name)))
-    .find(Boolean);
-  return telling ?? words.flat().findLast((name) => /[\p{L}\p{N}]/u.test(name)) ?? program;
+  const words = target.args
+    .filter((word) => !/^-|\s/.test(word))
+    .map((word) => namesIn(word).filter((name) => /[\p{L}\p{N}]/u.test(name)));
+  const telling = words.map((names) => names.findLast((name) => !FILLER.test(name))).find(Boolean);
+  return telling ?? words.flat().at(-1) ?? program;
 }

@@ -38,10 +38,11 @@ export async function runBuild(
   }
   try {
     const [code, signal] = (await once(child, 'close')) as [number | null, string | null];
-    if (stop.aborted) return { ...STOPPED, detail: lastLines.join('\n').trim() };
+    const detail = lastLines.join('\n').trim();
+    if (stop.aborted) return { ...STOPPED, detail };
     if (code === 0) return undefined;
     const title = signal ? `The build was ended by ${signal}` : `The build failed with code ${code}`;
-    return { title, detail: lastLines.join('\n').trim() || 'It printed nothing.', hint: RETRY };
+    return { title, detail: detail || 'It printed nothing.', hint: RETRY };
   } catch (error) {
     return { title: 'The build could not be started', detail: messageOf(error) };
   } finally {

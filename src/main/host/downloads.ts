@@ -1,6 +1,7 @@
 import { arrayAt, at, stringAt } from '../../shared/json';
 import { MAX_FRAME_BYTES } from '../../shared/limits';
 import { formatBytes } from '../../shared/text';
+import { isWebUrl } from '../../shared/urls';
 import type { Connection } from '../servers/connection';
 import { bytesOf, resultOf } from '../servers/resources';
 import type { HostUser } from './ports';
@@ -17,10 +18,6 @@ export function safeFileName(uri: string): string {
     .slice(-120)
     .replace(/^[.\s]+|[.\s]+$/g, '');
   return RESERVED_ON_WINDOWS.test(name) ? `_${name}` : name || 'download';
-}
-
-export function isWebUrl(url: string): boolean {
-  return /^https?:$/.test(URL.parse(url)?.protocol ?? '');
 }
 
 /** Saves one item of `ui/download-file`. Throws with the reason when it is not saved. */

@@ -6,9 +6,10 @@ import type { JsonObject } from '../../shared/json';
 import type { Rules } from '../../shared/profiles/profile';
 import { samplingResult } from '../../shared/questions';
 import { messageOf } from '../../shared/text';
+import { isWebUrl } from '../../shared/urls';
 import type { Connection } from '../servers/connection';
 import { type Departure, downloadDeparture, messageDeparture } from './departures';
-import { download, isWebUrl } from './downloads';
+import { download } from './downloads';
 import type { HostServices } from './ports';
 
 const REFUSED = -32000;

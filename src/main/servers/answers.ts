@@ -5,6 +5,7 @@ import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import { at, type JsonObject, objectAt, parseObject, stringAt } from '../../shared/json';
 import { DECLINED, type Question, samplingResult, type User } from '../../shared/questions';
 import type { SavedServer } from '../../shared/servers';
+import { isWebUrl } from '../../shared/urls';
 import type { Clock } from '../wire/clock';
 import { expandHome } from './environment';
 
@@ -40,7 +41,7 @@ export function answerer(server: () => SavedServer, user: User | undefined, cloc
       return { action: 'accept', content: parseObject(answer, 'The answer') };
     }
     const url = URL.parse(stringAt(params, 'url') ?? '');
-    if (!url || !/^https?:$/.test(url.protocol))
+    if (!url || !isWebUrl(url.href))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'The URL must be http or https');
     if ((await ask({ ...asker, kind: 'link', message, url: url.href })) === null) return { action: 'decline' };
     await user?.openLink(url.href);

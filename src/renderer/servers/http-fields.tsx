@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { redirectUri } from '../../shared/servers';
+import { portOf } from '../../shared/urls';
 import { Field } from '../controls/basics';
 import type { Typed } from './server-form';
 
@@ -27,7 +28,7 @@ export function HttpFields({ bind }: { bind: Bind }): ReactNode {
 
 export function OAuthFields({ bind }: { bind: Bind }): ReactNode {
   const grant = bind('grant').value;
-  const port = Number(bind('redirectPort').value);
+  const port = portOf(bind('redirectPort').value);
   return (
     <>
       <p className="quiet">
@@ -74,8 +75,7 @@ export function OAuthFields({ bind }: { bind: Bind }): ReactNode {
             <input className="mono" {...bind('redirectPort')} placeholder={redirectUri().port} />
           </Field>
           <p className="quiet">
-            The redirect URI is{' '}
-            <code>{redirectUri(Number.isInteger(port) && port > 0 && port < 65536 ? port : undefined).href}</code>
+            The redirect URI is <code>{redirectUri(port).href}</code>
           </p>
         </>
       )}

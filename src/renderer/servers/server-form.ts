@@ -2,6 +2,7 @@
 import { formatTarget, parseEnv, parseHeaders, parseTarget } from '../../shared/command-line';
 import type { HttpTarget, OAuthSettings, Target } from '../../shared/servers';
 import { messageOf } from '../../shared/text';
+import { isWebUrl, portOf } from '../../shared/urls';
 
 export type Typed = Record<
   | 'line'
@@ -82,12 +83,9 @@ export function targetFrom(typed: Typed): { target?: Target; problem?: string } 
 function httpOptions(typed: Typed): Omit<HttpTarget, 'type' | 'url'> {
   const given = (field: keyof Typed): string | undefined => typed[field].trim() || undefined;
   const proxy = given('proxy')?.replace(/^(?!\w+:\/\/)/, 'http://');
-  if (proxy && !/^https?:$/.test(URL.parse(proxy)?.protocol ?? ''))
-    throw new Error('The proxy must be an http:// or https:// URL.');
-  const redirectPort = given('redirectPort') === undefined ? undefined : Number(typed.redirectPort);
-  if (redirectPort !== undefined && !(Number.isInteger(redirectPort) && redirectPort > 0 && redirectPort < 65536)) {
-    throw new Error('The redirect port must be from 1 to 65535.');
-  }
+  if (proxy && !isWebUrl(proxy)) throw new Error('The proxy must be an http:// or https:// URL.');
+  const redirectPort = portOf(typed.redirectPort);
+  if (given('redirectPort') && !redirectPort) throw new Error('The redirect port must be from 1 to 65535.');
   const oauth = {
     clientId: given('clientId'),
     clientSecret: given('clientSecret'),
@@ -113,7 +111,7 @@ function identityFrom({ provider, providerClientId, providerSecret, idToken }: T
     clientSecret: providerSecret.trim() || undefined,
     idToken: idToken.trim(),
   };
-  if (!/^https?:$/.test(URL.parse(identity.tokenEndpoint)?.protocol ?? '') || !identity.clientId || !identity.idToken)
+  if (!isWebUrl(identity.tokenEndpoint) || !identity.clientId || !identity.idToken)
     throw new Error(
       "Cross-app access needs the identity provider's token endpoint, the client ID that it knows, and an ID token.",
     );

@@ -4,9 +4,9 @@ import { resourceUiOf } from '../../../shared/host/ui-meta';
 import { at, objectAt, stringAt } from '../../../shared/json';
 import type { Rules } from '../../../shared/profiles/profile';
 import { escapeMarkup, linesOf } from '../../../shared/text';
+import { isWebUrl } from '../../../shared/urls';
 import { bytesOf, sha256 } from '../../servers/resources';
 import type { Frame } from '../../wire/frame';
-import { isWebUrl } from '../downloads';
 import { type Template, TemplateError } from '../template';
 
 const RENDER_DATA_KEY = 'mcpui.dev/ui-initial-render-data';

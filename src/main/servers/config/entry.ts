@@ -4,6 +4,7 @@ import { parseEnv as parseEnvFile } from 'node:util';
 import { parseHeaders, parseUrl } from '../../../shared/command-line';
 import { arrayAt, at, isObject, type JsonObject, objectAt, stringAt } from '../../../shared/json';
 import type { OAuthSettings, Target } from '../../../shared/servers';
+import { portOf } from '../../../shared/urls';
 import { expandHome } from '../environment';
 import type { Variables } from './variables';
 
@@ -118,7 +119,6 @@ function oauthOf(raw: JsonObject, variables: Variables): OAuthSettings | undefin
     (value) => (typeof value === 'string' ? variables.expand(value) : undefined),
   );
   const scope = [given.scopes ?? []].flat().join(' ') || undefined;
-  const port = Number(given.callbackPort);
-  const redirectPort = Number.isInteger(port) && port > 0 && port < 65536 ? port : undefined;
+  const redirectPort = portOf(given.callbackPort);
   return clientId || scope ? { clientId, clientSecret, scope, redirectPort } : undefined;
 }

@@ -19,6 +19,7 @@ import {
   type SignInInfo,
 } from '../../../shared/servers';
 import { messageOf } from '../../../shared/text';
+import { isWebUrl } from '../../../shared/urls';
 import type { Secrets } from '../../storage/vault';
 import type { Wire } from '../../wire/wire';
 import { ConnectionError } from '../failure';
@@ -232,8 +233,7 @@ export class SignIn extends EventEmitter<{ change: [] }> {
 
   /** Sends the user to the browser, if they agree, and waits for it to come back. */
   private async visit({ source, closed }: HttpClient, url: URL, redirect: Redirect): Promise<URLSearchParams> {
-    if (!/^https?:$/.test(url.protocol))
-      throw new Error(`The authorization server's address is not a web address: ${url.href}`);
+    if (!isWebUrl(url.href)) throw new Error(`The authorization server's address is not a web address: ${url.href}`);
     closed.throwIfAborted();
     const cancelled = Promise.withResolvers<never>();
     const cancel = (): void => cancelled.reject(new Error('It was cancelled.'));
